@@ -1,0 +1,22 @@
+"""The command line. Commands import what they need when they run, so `--help` waits for nothing."""
+
+import sys
+
+import typer
+
+from pipeline.errors import NotSanitized, UsageError
+
+app = typer.Typer(
+    help="Black out the people in documents, scans and text before you hand them over.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except (NotSanitized, UsageError) as error:
+        typer.echo(f"inkout: {error}", err=True)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

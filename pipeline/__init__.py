@@ -1,0 +1,1 @@
+"""Content: value types, limits, policy, detection, masking, painting and the artifact. Starts no process."""

@@ -1,0 +1,1 @@
+"""When and where: the job spool, its stages, and the two drivers that run them."""
