@@ -1,0 +1,127 @@
+"""The artifact: page PNGs, `text.md`, `words.json` and `manifest.json`. None of them holds a hidden value."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from pipeline.files import write_private
+from pipeline.findings import Kind
+from pipeline.page import Box, LeftOut, Method, Pixels
+
+PAGE_HEAD = re.compile(r"^<!-- page \d+ -->\n\n", re.MULTILINE)
+
+
+class Cover(msgspec.Struct):
+    """A black box."""
+
+    kind: Kind
+    placeholder: str
+    position: Box
+
+
+class PageEntry(msgspec.Struct):
+    number: int
+    """As in the input, also where only a range was asked for."""
+    file: str
+    width: int
+    height: int
+    read: Method
+    mostly_covered: bool
+    boxes: list[Cover]
+
+
+class Manifest(msgspec.Struct):
+    id: str
+    input_pages: int
+    left_out: list[LeftOut]
+    seconds: dict[str, float]
+    pages: list[PageEntry] = []
+    format: Literal[1] = 1
+
+
+class KeptWord(msgspec.Struct, gc=False):
+    text: str
+    box: Box
+    at: tuple[int, int]
+    """Where it stands in its page's part of `text.md`, so that it can be hidden later."""
+
+
+class PageWords(msgspec.Struct):
+    number: int
+    words: list[KeptWord]
+
+
+class RedactedPage(msgspec.Struct):
+    """One page's share of each file."""
+
+    entry: PageEntry
+    markdown: str
+    words: list[KeptWord]
+    left_out: set[LeftOut] = set()
+
+
+class _WordsFile(msgspec.Struct):
+    pages: list[PageWords]
+    format: Literal[1] = 1
+
+
+@dataclass(frozen=True)
+class Artifact:
+    folder: Path
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return msgspec.json.decode((self.folder / "manifest.json").read_bytes(), type=Manifest)
+
+    @property
+    def pages(self) -> list[Path]:
+        return [self.folder / page.file for page in self.manifest.pages]
+
+    @property
+    def text(self) -> str:
+        return (self.folder / "text.md").read_text(encoding="utf-8")
+
+    @property
+    def words(self) -> list[PageWords]:
+        return msgspec.json.decode((self.folder / "words.json").read_bytes(), type=_WordsFile).pages
+
+    @property
+    def pdf(self) -> Path:
+        """It exists only where it was asked for."""
+        return self.folder / "document.pdf"
+
+    def redacted_pages(self) -> list[RedactedPage]:
+        """The pages as `write` took them."""
+        parts = zip(self.manifest.pages, PAGE_HEAD.split(self.text)[1:], self.words, strict=True)
+        return [RedactedPage(entry, markdown.rstrip("\n"), kept.words) for entry, markdown, kept in parts]
+
+
+def write(folder: Path, pages: Iterable[RedactedPage], manifest: Manifest) -> None:
+    """Write all but the PNGs. The manifest's pages are filled in here."""
+    entries, sections, words, left_out = [], [], [], set(manifest.left_out)
+    for page in pages:
+        entries.append(page.entry)
+        sections.append(f"<!-- page {page.entry.number} -->\n\n{page.markdown}\n")
+        # Encoded at once, since the words of 500 pages would be large as objects.
+        words.append(msgspec.Raw(msgspec.json.encode(PageWords(page.entry.number, page.words))))
+        left_out |= page.left_out
+    manifest = msgspec.structs.replace(manifest, pages=entries, left_out=sorted(left_out))
+    write_private(folder / "text.md", "\n".join(sections).encode())
+    write_private(folder / "words.json", msgspec.json.encode({"format": 1, "pages": words}))
+    write_private(folder / "manifest.json", msgspec.json.encode(manifest))
+
+
+def encode_png(pixels: Pixels) -> bytes:
+    """From bare pixels, so no metadata can come along."""
+    import cv2
+
+    bgr = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".png", bgr)[1].tobytes()

@@ -1,0 +1,60 @@
+"""Turns hidden words into black boxes, and paints them."""
+
+from functools import lru_cache
+
+import cv2
+
+from pipeline.artifact import Cover
+from pipeline.page import Box, Pixels, Word
+
+FONT = cv2.FONT_HERSHEY_SIMPLEX
+SMALLEST_SCALE, LARGEST_SCALE = 0.3, 0.7
+LABEL_COLOUR = (255, 255, 255)
+
+
+def boxes_over(words: list[Word]) -> list[Box]:
+    """One box for each line of a value, so that the lengths of its words do not show."""
+    boxes: list[Box] = []
+    before: Word | None = None
+    for word in words:
+        pad = max(2 if word.confidence is not None else 1, round(word.level.height * 0.08))
+        box = word.box.grown(pad, pad)
+        if before is None or not _are_neighbours(before, word):
+            boxes.append(box)
+        elif _thickness(joined := boxes[-1].joined(box), word) <= 1.15 * word.level.height + 2 * pad:
+            boxes[-1] = joined
+        else:
+            # On a tilted line one upright box would reach into the next, so it goes in steps.
+            boxes.append(box.joined(Box(min(boxes[-1].right, box.left), box.top, box.right, box.bottom)))
+        before = word
+    return boxes
+
+
+def paint(pixels: Pixels, covers: list[Cover]) -> None:
+    for cover in covers:
+        pixels[cover.position.slices] = 0
+        _label(pixels, cover.position, cover.placeholder)
+
+
+def _are_neighbours(before: Word, word: Word) -> bool:
+    height = word.level.height
+    on_one_line = before.flow == word.flow and abs(before.level.bottom - word.level.bottom) < height / 2
+    return on_one_line and -height < word.level.left - before.level.right < 1.5 * height
+
+
+def _thickness(box: Box, word: Word) -> int:
+    return box.height if word.flow == 0 else min(box.width, box.height)
+
+
+def _label(pixels: Pixels, box: Box, text: str) -> None:
+    width, height = _size_at_scale_one(text)
+    scale = min((box.width - 6) / width, box.height * 0.5 / height, LARGEST_SCALE)
+    if scale >= SMALLEST_SCALE and text.isascii():
+        origin = round(box.left + (box.width - width * scale) / 2), round(box.top + (box.height + height * scale) / 2)
+        cv2.putText(pixels, text, (origin[0], origin[1] - 1), FONT, scale, LABEL_COLOUR, 1, cv2.LINE_AA)
+
+
+@lru_cache(maxsize=4096)
+def _size_at_scale_one(text: str) -> tuple[int, int]:
+    (width, height), _ = cv2.getTextSize(text, FONT, 1, 1)
+    return width, height

@@ -1,0 +1,57 @@
+"""Moves a finished artifact into the output folder: whole or not at all, and never over another."""
+
+import errno
+import shutil
+from pathlib import Path
+
+import msgspec
+
+from pipeline.artifact import Artifact
+
+
+def publish_folder(draft: Path, out: Path, job_id: str, name: str = "") -> Path:
+    """Return the artifact's folder, also where an earlier call has put it in place."""
+    out.mkdir(parents=True, exist_ok=True)
+    for folder in [out / name, out / f"{name}-{job_id}"] if name else [out / job_id]:
+        if _belongs_to(folder, job_id) or (not folder.exists() and _move(draft, folder, job_id)):
+            return folder
+    raise FileExistsError(errno.EEXIST, "the artifact's name is taken")
+
+
+def share_like(folder: Path, parent: Path) -> None:
+    """An artifact is as open as the folder that it lies in."""
+    mode = parent.stat().st_mode & 0o775 | 0o700
+    for file in folder.iterdir():
+        file.chmod(mode & 0o666)
+    folder.chmod(mode)
+
+
+def _belongs_to(folder: Path, job_id: str) -> bool:
+    try:
+        return Artifact(folder).manifest.id == job_id
+    except (OSError, msgspec.DecodeError):
+        return False
+
+
+def _move(draft: Path, folder: Path, job_id: str) -> bool:
+    share_like(draft, folder.parent)
+    try:
+        _rename_across_disks(draft, folder, nearby=folder.with_name(f".{job_id}.partial"))
+    except OSError as error:
+        if error.errno in (errno.ENOTEMPTY, errno.EEXIST):
+            return False
+        raise
+    return True
+
+
+def _rename_across_disks(draft: Path, folder: Path, nearby: Path) -> None:
+    try:
+        draft.rename(folder)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        try:
+            shutil.copytree(draft, nearby, dirs_exist_ok=True)
+            nearby.rename(folder)
+        finally:
+            shutil.rmtree(nearby, ignore_errors=True)

@@ -1,0 +1,93 @@
+"""Derives a job's next steps from what is in the spool, and runs one. A driver does nothing else."""
+
+import os
+import time
+from enum import StrEnum
+from typing import NamedTuple
+
+from pipeline.errors import Failed, NotSanitized, Reason, internal_failure
+from workers.spool import Job
+
+
+class Stage(StrEnum):
+    CONVERT = "convert"
+    RASTERIZE = "rasterize"
+    OCR = "ocr"
+    DETECT = "detect"
+    PAINT = "paint"
+    PUBLISH = "publish"
+
+    @property
+    def queue(self) -> str:
+        return "redact" if self in (Stage.DETECT, Stage.PAINT, Stage.PUBLISH) else self.value
+
+
+class Step(NamedTuple):
+    stage: Stage
+    page: int = 0
+
+
+class Progress(NamedTuple):
+    pages_read: int
+    pages: int
+    """0 until the document is converted."""
+
+
+def next_steps(job: Job) -> list[Step]:
+    """Every step that can run now, running or not. None once the job has ended."""
+    if job.outcome():
+        return []
+    made = _made(job)
+    pages = _pages(job, made)
+    if not pages:
+        return [Step(Stage.CONVERT)]
+    if unread := [page for page in pages if f"found-{page}" not in made]:
+        return [Step(Stage.OCR if f"unread-{page}" in made else Stage.RASTERIZE, page) for page in unread]
+    if "detected" not in made:
+        return [Step(Stage.DETECT)]
+    return [Step(Stage.PAINT, page) for page in pages if f"painted-{page}" not in made] or [Step(Stage.PUBLISH)]
+
+
+def progress(job: Job) -> Progress:
+    made = _made(job)
+    pages = _pages(job, made)
+    return Progress(sum(f"found-{page}" in made for page in pages), len(pages))
+
+
+def run_step(job: Job, step: Step) -> None:
+    """Run a step, which may have run before. Any error ends the job, and nothing of it is published."""
+    from workers import stages
+
+    if job.outcome():
+        return
+    started = time.perf_counter()
+    try:
+        stages.BY_NAME[step.stage](job, *([step.page] if step.page else []))
+        if step.stage is not Stage.PUBLISH:
+            stages.note_time(job, step.stage, time.perf_counter() - started)
+    except NotSanitized as error:
+        job.fail(error)
+    except OSError as error:
+        job.fail(storage_failure(error))
+    except Exception as error:
+        job.fail(internal_failure(error))
+
+
+def storage_failure(error: OSError) -> Failed:
+    # `strerror` alone: the file names in the error may be personal.
+    advice = "Check the free space and the permissions of the output folder and of INKOUT_HOME, then try again."
+    return Failed(Reason.INTERNAL, f"A file could not be read or written ({error.strerror}). {advice}")
+
+
+def _made(job: Job) -> set[str]:
+    try:
+        return set(os.listdir(job.work))  # noqa: PTH208  (thousands of names, after every step)
+    except FileNotFoundError:
+        return set()
+
+
+def _pages(job: Job, made: set[str]) -> list[int]:
+    try:
+        return job.load("pages", list[int]) if "pages" in made else []
+    except FileNotFoundError:
+        return []
