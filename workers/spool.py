@@ -5,13 +5,11 @@
     <id>/outcome.json   written once, when the job ends
 """
 
-import fcntl
 import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -20,7 +18,7 @@ import msgspec
 
 from converters.admission import admit
 from pipeline.errors import NotSanitized, Reason
-from pipeline.files import write_private
+from pipeline.files import locked, write_private
 from workers.options import Options
 
 T = TypeVar("T")
@@ -79,12 +77,9 @@ class Job:
         except FileNotFoundError:
             return None
 
-    @contextmanager
-    def ending(self) -> Iterator[None]:
+    def ending(self) -> AbstractContextManager[None]:
         """Held while a job ends, so that it cannot be published and failed at once."""
-        with (self.folder / "job.json").open("r+b") as record:
-            fcntl.flock(record, fcntl.LOCK_EX)
-            yield
+        return locked(self.folder / "job.json")
 
     def fail(self, error: NotSanitized) -> None:
         """End the job with this error, unless it has ended already."""
