@@ -1,0 +1,1 @@
+"""`make bench`. Each topic is a module with `measure() -> Iterator[Row]`."""
