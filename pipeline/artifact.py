@@ -124,4 +124,6 @@ def encode_png(pixels: Pixels) -> bytes:
     import cv2
 
     bgr = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".png", bgr)[1].tobytes()
+    # Type on plain paper packs smallest and fastest with no filter.
+    options = [cv2.IMWRITE_PNG_COMPRESSION, 1, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE]
+    return cv2.imencode(".png", bgr, options)[1].tobytes()

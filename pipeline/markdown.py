@@ -7,8 +7,9 @@ from pipeline.artifact import KeptWord
 from pipeline.page import Box
 
 # Only what Markdown would act on, so that `snake_case`, `AT&T` and `a > b` read as they were typed.
-MARKUP = re.compile(r"[\\`*|<\[~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
-MARKUP_AT_LINE_START = re.compile(r"[#>]|[-=]{2,}$|=$")
+MARKUP = re.compile(r"[\\`*|<\[~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^#(?=#*$)")
+# A bullet or a number that starts a line stays a list item.
+MARKUP_AT_LINE_START = re.compile(r">|[-=]{2,}$|=$")
 
 
 class Piece(NamedTuple):

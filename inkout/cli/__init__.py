@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from inkout.cli import sanitize
 from pipeline.errors import NotSanitized, UsageError
 
 app = typer.Typer(
@@ -12,6 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(sanitize.commands)
 
 
 def main() -> None:

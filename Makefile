@@ -1,0 +1,46 @@
+# Each target installs what it needs.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv --quiet --system-certs pip install --compile-bytecode
+HERMES := hermes-agent[anthropic,web]==0.19.0
+
+.PHONY: run test lint smoke faults bench install-check programs test-programs
+
+run: programs .venv/installed
+	$(BIN)/inkout sanitize fixtures/samples -o out
+
+test: test-programs .venv/installed .venv-hermes/installed
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: test-programs .venv/installed .venv-hermes/installed build/spacy
+	$(BIN)/python -m benchmarks $(TOPICS)
+
+programs:
+	@scripts/install-programs
+
+test-programs:
+	@scripts/install-programs test
+
+.venv/installed: pyproject.toml constraints.txt | programs
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt uv
+	$(INSTALL) --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	@# The sandbox shows our code read-only, so its children could not cache bytecode themselves.
+	$(BIN)/python -m compileall -q converters pipeline
+	touch $@
+
+.venv-hermes/installed: | .venv/installed
+	$(PYTHON) -m venv .venv-hermes
+	$(INSTALL) --python .venv-hermes/bin/python '$(HERMES)'
+	touch $@
+
+# The baseline's models. Nothing else needs them, or micromamba.
+build/spacy:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge --no-deps \
+		spacy-model-en_core_web_lg spacy-model-de_core_news_sm
