@@ -26,21 +26,28 @@ SOCKET_BUFFER_BYTES = 2**22
 
 # Waits for the end of its input, which comes however the parent ends. A parent-death signal would not do:
 # it also fires when the thread that started the child ends, and it reaches no grandchild.
-WATCHDOG = 'read _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
+WATCHDOG = 'read _; kill -s KILL -- "-$1"; [ -z "$2" ] || rm -rf -- "$2"'
 
 
 class WarmChild:
     """A program that calls `child.serve`. It sees the system's programs, `readable`, and a private `TMPDIR`.
 
-    Threads take turns. A forked process starts a child of its own.
+    A child that is not `confined` is trusted like its parent, whose files, memory limit and environment it has.
+    Either kind dies with its parent. Threads take turns. A forked process starts a child of its own.
     """
 
     def __init__(
-        self, command: Sequence[str], readable: Sequence[Path | str] = (), env: Mapping[str, str] | None = None
+        self,
+        command: Sequence[str],
+        readable: Sequence[Path | str] = (),
+        env: Mapping[str, str] | None = None,
+        *,
+        confined: bool = True,
     ) -> None:
         self._command = command
         self._readable = [Path(path) for path in readable]
         self._env = env or {}
+        self._confined = confined
         self._turn = threading.Lock()
         self._process: _Process | None = None
         _children.add(self)
@@ -90,7 +97,7 @@ class WarmChild:
         if self._process and self._process.has_ended():
             self.close()
         if not self._process:
-            self._process = _Process(self._command, self._readable, self._env)
+            self._process = _Process(self._command, self._readable, self._env, self._confined)
         return self._process
 
     def _disown(self) -> None:
@@ -103,17 +110,23 @@ class WarmChild:
 class _Process:
     """One life of a child, in a process group of its own."""
 
-    def __init__(self, command: Sequence[str], readable: Sequence[Path], env: Mapping[str, str]) -> None:
-        confine = sandbox.confiner()
-        scratch = tempfile.mkdtemp(prefix="inkout-child-")
-        path = os.environ.get("PATH", os.defpath)
-        # Nothing else is inherited: the parent's environment can hold keys.
-        env = {"PATH": path, "HOME": scratch, "TMPDIR": scratch, "LC_ALL": "C.UTF-8", **env}
+    def __init__(
+        self, command: Sequence[str], readable: Sequence[Path], env: Mapping[str, str], confined: bool
+    ) -> None:
+        if confined:
+            confine = sandbox.confiner()
+            scratch = tempfile.mkdtemp(prefix="inkout-child-")
+            command = confine(command, readable, Path(scratch))
+            path = os.environ.get("PATH", os.defpath)
+            # Nothing else is inherited: the parent's environment can hold keys.
+            env = {"PATH": path, "HOME": scratch, "TMPDIR": scratch, "LC_ALL": "C.UTF-8", **env}
+        else:
+            scratch, env = "", {**os.environ, **env}
         self._ready = False
         self._channel, child_end = _socket_pair()
         self._lifeline, watchdog_end = socket.socketpair()
         with child_end, watchdog_end:
-            self._child = _spawn(confine(command, readable, Path(scratch)), child_end, env, scratch)
+            self._child = _spawn(command, child_end, env, scratch or None)
             watchdog = ["/bin/sh", "-c", WATCHDOG, "inkout-watchdog", str(self._child.pid), scratch]
             self._watchdog = _spawn(watchdog, watchdog_end, {"PATH": os.defpath}, "/")
 
@@ -165,7 +178,9 @@ def _socket_pair() -> tuple[socket.socket, socket.socket]:
     return pair
 
 
-def _spawn(command: Sequence[str], stdin: socket.socket, env: Mapping[str, str], cwd: str) -> subprocess.Popen[bytes]:
+def _spawn(
+    command: Sequence[str], stdin: socket.socket, env: Mapping[str, str], cwd: str | None
+) -> subprocess.Popen[bytes]:
     # What a parser prints can quote the document, so nobody hears it.
     silent = subprocess.DEVNULL
     return subprocess.Popen(
