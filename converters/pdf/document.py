@@ -21,8 +21,8 @@ BYTES_BEFORE_REOPENING = 2**25
 class Document:
     def __init__(self, file: BinaryIO) -> None:
         self.file = os.fdopen(os.dup(file.fileno()), "rb", buffering=0)
-        self.proven_glyphs: set[int] = set()
-        """Those that OCR has read as what they claim to be."""
+        self.proven_glyphs: dict[int, bool] = {}
+        """What the font probe has learnt."""
         self._pdf: pypdfium2.PdfDocument | None = None
         self._uses = 0
 

@@ -1,0 +1,161 @@
+"""The characters of a page's text layer and where they stand, as arrays: a page has thousands."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cache
+
+import numpy as np
+from pypdfium2 import PdfPage
+
+from converters.pdf import bulk
+from converters.pdf.canvas import Flags, Floats, Ints, View
+
+HYPHENS = (0x02, 0xAD, 0xFFFE)
+"""PDFium's marks for a hyphen that ends a line, and the soft hyphen."""
+REPLACEMENT = 0xFFFD
+ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
+
+
+class Space(IntEnum):
+    NONE = 0
+    GUESSED = 1
+    """By PDFium, from a gap."""
+    TYPED = 2
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    """One row for each character that has ink. `start`, `end` and `baseline` count along and across its line."""
+
+    code: Ints
+    owner: Ints
+    """The text object that draws it."""
+    space_before: Ints
+    angle: Ints
+    """Degrees, clockwise."""
+    ink: Floats
+    start: Floats
+    end: Floats
+    baseline: Floats
+    em: Floats
+
+    def __len__(self) -> int:
+        return len(self.code)
+
+    def __getitem__(self, chosen: Flags | Ints) -> "Glyphs":
+        return Glyphs(**{name: column[chosen] for name, column in vars(self).items()})
+
+    @property
+    def text(self) -> str:
+        return self.code.astype("<u4").tobytes().decode("utf-32-le")
+
+    @property
+    def shares_ink(self) -> Flags:
+        """With the character before it, as the second letter of a ligature does."""
+        return np.append(False, (self.start[1:] == self.start[:-1]) & (self.end[1:] == self.end[:-1]))
+
+    def scaled(self, scales: Floats) -> "Glyphs":
+        lengths = {name: getattr(self, name) * scales[0] for name in ("start", "end", "baseline", "em")}
+        return replace(self, ink=self.ink * scales, **lengths)
+
+    def are(self, test: Callable[[str], bool]) -> Flags:
+        return _are(self.code, test)
+
+
+def read_glyphs(page: PdfPage, view: View) -> Glyphs:
+    """In the units of the view."""
+    text_page = page.get_textpage()
+    handle, count = bulk.address_of(text_page.raw), text_page.count_chars()
+    codes = _tidied(np.array(bulk.results("FPDFText_GetUnicode", handle, range(count)), np.int64))
+    left, right, bottom, top = bulk.outputs("FPDFText_GetCharBox", handle, range(count), width=4, dtype=float).T
+    # What counts is the ink: a font can draw anything and call it a space.
+    has_ink = (right - left > 0.02) & (top - bottom > 0.02)
+    kept = np.flatnonzero(has_ink)
+    indexes = kept.tolist()
+    owners = np.array(bulk.results("FPDFText_GetTextObject", handle, indexes), np.int64)
+    ink = view.boxes(np.column_stack([left, top, right, bottom])[kept])
+    cells = view.boxes(bulk.outputs("FPDFText_GetLooseCharBox", handle, indexes, width=4, dtype=np.float32))
+
+    # The characters of one object share their size, direction and baseline.
+    is_first = np.diff(owners, prepend=-1) != 0
+    run = np.cumsum(is_first) - 1
+    angle, baseline, em = _lines(handle, kept[is_first].tolist(), view)
+    start, end = _along(cells, angle[run], em[run])
+    # A Type 3 font can have any size, and make up for it in its glyphs.
+    np.maximum.at(em, run, 0.9 * (ink[:, 2:] - ink[:, :2]).min(axis=1))
+    spaces = _spaces(handle, np.flatnonzero(~has_ink & _are(codes, str.isspace)), kept)
+    text_page.close()
+    return _with_accents_on(Glyphs(codes[kept], owners, spaces, angle[run], ink, start, end, baseline[run], em[run]))
+
+
+def _are(codes: Ints, test: Callable[[str], bool]) -> Flags:
+    answers = _answers_for_latin_1(test)[np.minimum(codes, 255)]
+    others = np.flatnonzero(codes > 255)
+    answers[others] = [test(chr(code)) for code in codes[others].tolist()]
+    return answers
+
+
+@cache
+def _answers_for_latin_1(test: Callable[[str], bool]) -> Flags:
+    return np.array([test(chr(code)) for code in range(256)])
+
+
+def _tidied(codes: Ints) -> Ints:
+    codes[np.isin(codes, HYPHENS)] = ord("-")
+    codes[((codes >= 0xD800) & (codes <= 0xDFFF)) | (codes > 0x10FFFF)] = REPLACEMENT
+    return codes
+
+
+def _lines(handle: int, indexes: list[int], view: View) -> tuple[Ints, Floats, Floats]:
+    """The angle, baseline and type size at these characters."""
+    matrices = bulk.outputs("FPDFText_GetMatrix", handle, indexes, width=6, dtype=np.float32).astype(float)
+    sizes = np.array(bulk.results("FPDFText_GetFontSize", handle, indexes))
+    (right, down), up = (matrices[:, :2] @ view.turn).T * sizes, matrices[:, 2:4] @ view.turn
+    radians = np.arctan2(down, right)
+    x, y = view.points(bulk.outputs("FPDFText_GetCharOrigin", handle, indexes, width=2, dtype=float)).T
+    angle = np.degrees(radians).round().astype(np.int64) % 360
+    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    return angle, y * cos - x * sin, np.abs((up[:, 1] * cos - up[:, 0] * sin) * sizes)
+
+
+def _along(cells: Floats, angle: Ints, em: Floats) -> tuple[Floats, Floats]:
+    """Where each cell starts and ends on its line. PDFium gives the upright box around a turned cell."""
+    if not angle.any():
+        return cells[:, 0], cells[:, 2]
+    direction = np.column_stack([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+    middle = ((cells[:, :2] + cells[:, 2:]) / 2 * direction).sum(axis=1)
+    reach = ((cells[:, 2:] - cells[:, :2]) * np.abs(direction)).sum(axis=1)
+    width = np.maximum(reach - 2 * em * np.abs(direction.prod(axis=1)), 0)
+    return middle - width / 2, middle + width / 2
+
+
+def _spaces(handle: int, blanks: Ints, kept: Ints) -> Ints:
+    is_guessed = np.array(bulk.results("FPDFText_IsGenerated", handle, blanks.tolist()), bool)
+    spaces = np.full(len(kept) + 1, Space.NONE, np.int64)
+    spaces[np.searchsorted(kept, blanks[is_guessed])] = Space.GUESSED
+    spaces[np.searchsorted(kept, blanks[~is_guessed])] = Space.TYPED
+    return spaces[:-1]
+
+
+def _is_accent(character: str) -> bool:
+    return character in ACCENTS or character in ACCENTS.values()
+
+
+def _with_accents_on(glyphs: Glyphs) -> Glyphs:
+    """TeX draws "ü" as two glyphs, one above the other."""
+    stays = np.ones(len(glyphs), bool)
+    for accent in np.flatnonzero(glyphs.are(_is_accent)).tolist():
+        mark, middle = chr(glyphs.code[accent]), (glyphs.start[accent] + glyphs.end[accent]) / 2
+        for letter in {min(accent + 1, len(glyphs) - 1), max(accent - 1, 0)}:
+            both = unicodedata.normalize("NFC", chr(glyphs.code[letter]).replace("ı", "i") + ACCENTS.get(mark, mark))
+            is_on_line = abs(glyphs.baseline[letter] - glyphs.baseline[accent]) < glyphs.em[letter] / 2
+            if stays[accent] and len(both) == 1 and is_on_line and glyphs.start[letter] < middle < glyphs.end[letter]:
+                pair = glyphs.ink[[accent, letter]]
+                glyphs.ink[letter] = [*pair[:, :2].min(axis=0), *pair[:, 2:].max(axis=0)]
+                glyphs.code[letter], stays[accent] = ord(both), False
+                glyphs.space_before[letter] = glyphs.space_before[min(accent, letter)]
+    return glyphs if stays.all() else glyphs[stays]

@@ -1,0 +1,133 @@
+"""Finds glyphs that are not what the text layer calls them: a font can map any shape to any character.
+
+Each distinct glyph of a document is compared with known shapes. OCR reads a word for each that stays in doubt.
+"""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from converters.looking import read_line
+from converters.looking.raster import Raster
+from converters.pdf.canvas import Flags, Ints
+from converters.pdf.glyphs import Glyphs
+from converters.pdf.shapes import family_of, look_right
+from converters.pdf.words import ASCENT, DESCENT, Words
+
+TRIES_A_GLYPH = 3
+MOST_MISREADINGS = 12
+MOST_NEW_GLYPHS = 5_000
+BEST_WORD_LENGTH = 5
+EM_FOR_OCR_PX = 32
+
+# In ems.
+LOWEST_LETTER = 0.36
+WIDEST_GLYPH = 1.6
+
+
+@dataclass(frozen=True)
+class Probe:
+    proven: dict[int, bool]
+    """The document's glyphs that passed, and whether their shape alone did it. The probe adds to them."""
+    languages: tuple[str, ...]
+
+    def check(self, words: Words, among: Flags, strength: Raster) -> tuple[Flags, Flags]:
+        """Return the words that say what they show, and those of them whose glyphs all stand where they claim."""
+        glyphs = words.glyphs
+        asked = np.flatnonzero(among[words.of_glyph] & ~_need_no_proof(words))
+        keys, examples, key_of_asked = np.unique(_keys(glyphs)[asked], return_index=True, return_inverse=True)
+        new = np.flatnonzero([key not in self.proven for key in keys.tolist()])[:MOST_NEW_GLYPHS]
+        if len(new):
+            passed = look_right(glyphs[asked[examples[new]]], strength)
+            self.proven.update(dict.fromkeys(keys[new[passed]].tolist(), True))
+
+        in_doubt = np.array([not self.proven.get(key) for key in keys.tolist()], bool)[key_of_asked]
+        doubts: dict[int, set[int]] = {}
+        for word, key in zip(
+            words.of_glyph[asked[in_doubt]].tolist(), keys[key_of_asked[in_doubt]].tolist(), strict=True
+        ):
+            doubts.setdefault(word, set()).add(key)
+        self._prove_by_ocr(words, doubts, strength)
+        honest, exact = among.copy(), among.copy()
+        for word, own_keys in doubts.items():
+            honest[word], exact[word] = own_keys <= self.proven.keys(), False
+        return honest, exact
+
+    def _prove_by_ocr(self, words: Words, doubts: dict[int, set[int]], strength: Raster) -> None:
+        tries: Counter[int] = Counter()
+        misread: set[str] = set()
+        read_right = 0
+        for word in sorted(doubts, key=lambda word: abs(len(words.texts[word]) - BEST_WORD_LENGTH)):
+            text, open_keys = words.texts[word], {key for key in doubts[word] if key not in self.proven}
+            if text in misread or all(tries[key] >= TRIES_A_GLYPH for key in open_keys):
+                continue
+            if _plain(read_line(_level_picture(words, word, strength), self.languages)) == _plain(text):
+                self.proven.update(dict.fromkeys(open_keys, False))
+                read_right += 1
+            else:
+                tries.update(open_keys)
+                misread.add(text)
+                if len(misread) > MOST_MISREADINGS + read_right:
+                    return
+
+
+def are_unnamed(glyphs: Glyphs) -> Flags:
+    """Glyphs that the font gives no real character for, or that are too wide to be one."""
+    return glyphs.are(_is_unnamed) | ((glyphs.end - glyphs.start > WIDEST_GLYPH * glyphs.em) & ~_are_low(glyphs))
+
+
+def _is_unnamed(character: str) -> bool:
+    return character == "\ufffd" or unicodedata.category(character)[0] in "CZ"
+
+
+def _need_no_proof(words: Words) -> Flags:
+    glyphs, shares_ink = words.glyphs, words.glyphs.shares_ink
+    is_ligature = (shares_ink | np.roll(shares_ink, -1)) & glyphs.are(_joins_in_ligatures)
+    is_lone_sign = (words.end - words.first == 1)[words.of_glyph] & ~glyphs.are(str.isalnum)
+    is_small_sign = _are_low(glyphs) & ~glyphs.are(str.isalnum)
+    return is_ligature | is_lone_sign | is_small_sign | glyphs.are(_is_of_another_script)
+
+
+def _are_low(glyphs: Glyphs) -> Flags:
+    """Too low to be a letter, as dots, dashes and quotation marks are."""
+    width, height = (glyphs.ink[:, 2:] - glyphs.ink[:, :2]).T
+    return np.where(glyphs.angle % 180 == 90, width, height) < LOWEST_LETTER * glyphs.em
+
+
+def _joins_in_ligatures(character: str) -> bool:
+    return character in "fijlt"
+
+
+def _is_of_another_script(character: str) -> bool:
+    """OCR could not tell. Such words are covered as unread unless the policy lists their script."""
+    name = unicodedata.name(character, "")
+    return not character.isascii() and (
+        "LATIN" not in name
+        and character.isalnum()
+        or unicodedata.category(character)[0] == "M"
+        or name.startswith(("IDEOGRAPHIC", "FULLWIDTH", "ARABIC"))
+    )
+
+
+def _keys(glyphs: Glyphs) -> Ints:
+    """The character, and the size of its ink to a fiftieth of a pixel. That tells fonts apart, and their glyphs."""
+    width, height = np.rint(50 * (glyphs.ink[:, 2:] - glyphs.ink[:, :2])).astype(np.int64).clip(0, 2**20 - 1).T
+    return glyphs.code << 40 | width << 20 | height  # type: ignore[no-any-return]
+
+
+def _plain(text: str) -> str:
+    return "".join(map(family_of, "".join(unicodedata.normalize("NFKC", text).split())))
+
+
+def _level_picture(words: Words, word: int, strength: Raster) -> Raster:
+    """The word alone, black on white, at a size that OCR likes."""
+    glyphs, em = words.glyphs[np.arange(words.first[word], words.end[word])], words.em[word]
+    left, top, zoom = glyphs.start.min() - 0.1 * em, glyphs.baseline[0] - ASCENT * em, EM_FOR_OCR_PX / em
+    cos, sin = np.cos(np.radians(glyphs.angle[0])), np.sin(np.radians(glyphs.angle[0]))
+    matrix = zoom * np.array([[cos, sin, 0.5 - left], [-sin, cos, 0.5 - top]])
+    size = round(zoom * (glyphs.end.max() + 0.1 * em - left)), round((ASCENT + DESCENT) * EM_FOR_OCR_PX)
+    ink = cv2.warpAffine(strength, matrix, size, flags=cv2.INTER_CUBIC)
+    return np.pad(~cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX), EM_FOR_OCR_PX // 4, constant_values=255)

@@ -1,0 +1,123 @@
+"""Parts a page's glyphs into words."""
+
+import unicodedata
+
+import numpy as np
+
+from converters.pdf.canvas import Flags, Floats, Ints
+from converters.pdf.glyphs import Glyphs, Space
+from pipeline.page import Box, Word
+
+# In ems.
+ASCENT, DESCENT = 0.9, 0.25
+NARROWEST_SPACE = 0.14
+WIDEST_LETTER_SPACING = 0.65
+TIGHTEST_KERNING = 0.35
+LARGEST_STEP_ON_A_LINE = 0.2
+SMALLEST_OVERLAP = 0.3
+
+FRINGE_PX = 1
+"""Smoothing draws this far outside a glyph's outline."""
+
+
+class Words:
+    """Each word is a run of glyphs, which are measured in pixels."""
+
+    def __init__(self, glyphs: Glyphs) -> None:
+        begins = np.append(True, _breaks(glyphs))
+        self.glyphs = glyphs
+        self.first: Ints = np.flatnonzero(begins)
+        self.end: Ints = np.append(self.first[1:], len(glyphs))
+        self.of_glyph: Ints = np.cumsum(begins) - 1
+        self.em = self._most(glyphs.em)
+        corners = [np.floor(self._least(glyphs.ink[:, :2])), np.ceil(self._most(glyphs.ink[:, 2:]))]
+        self.boxes: Ints = np.hstack([corners[0] - FRINGE_PX, corners[1] + FRINGE_PX]).astype(np.int64)
+        text = glyphs.text
+        self.texts = [text[first:end] for first, end in zip(self.first.tolist(), self.end.tolist(), strict=True)]
+
+    def with_any(self, glyphs: Flags) -> Flags:
+        return np.logical_or.reduceat(glyphs, self.first)
+
+    def overlaps(self, among: Flags) -> list[tuple[int, int]]:
+        """The pairs of words that are drawn over each other."""
+        order = np.flatnonzero(among)
+        order = order[np.argsort(self.boxes[order, 1], kind="stable")]
+        boxes, slack = self.boxes[order], SMALLEST_OVERLAP * self.em[order] + 2 * FRINGE_PX
+        # Each word meets only those whose top lies within its height.
+        counts = np.maximum(np.searchsorted(boxes[:, 1], boxes[:, 3]) - np.arange(len(order)) - 1, 0)
+        one = np.repeat(np.arange(len(order)), counts)
+        other = one + 1 + np.arange(len(one)) - np.repeat(np.cumsum(counts) - counts, counts)
+        for low, high in ((0, 2), (1, 3)):
+            shared = np.minimum(boxes[one, high], boxes[other, high]) - np.maximum(boxes[one, low], boxes[other, low])
+            meet = shared > np.minimum(slack[one], slack[other])
+            one, other = one[meet], other[meet]
+        return list(zip(order[one].tolist(), order[other].tolist(), strict=True))
+
+    def as_read(self, chosen: Flags, exact: Flags) -> list[Word]:
+        """Only `exact` words say where each of their characters stands."""
+        glyphs, baseline, flows = self.glyphs, self.glyphs.baseline[self.first], self.glyphs.angle[self.first]
+        sides = (
+            self._least(glyphs.start),
+            baseline - ASCENT * self.em,
+            self._most(glyphs.end),
+            baseline + DESCENT * self.em,
+        )
+        levels = np.column_stack(sides).round().astype(int)
+        spans = self._spans()
+        columns = self.boxes, levels, flows, self.first, np.where(exact & (flows == 0), self.end, self.first), chosen
+        return [
+            Word(text, Box._make(box), Box._make(level), flow, None, spans[first:end] or None)
+            for text, box, level, flow, first, end, is_chosen in zip(
+                self.texts, *(column.tolist() for column in columns), strict=True
+            )
+            if is_chosen
+        ]
+
+    def _spans(self) -> list[tuple[int, int]]:
+        """Each has the margin of its word's box."""
+        left, right = np.floor(self.glyphs.ink[:, 0]), np.ceil(self.glyphs.ink[:, 2])
+        left += (self.boxes[:, 0] - self._least(left))[self.of_glyph]
+        right += (self.boxes[:, 2] - self._most(right))[self.of_glyph]
+        return list(zip(left.astype(int).tolist(), right.astype(int).tolist(), strict=True))
+
+    def _least(self, values: Floats) -> Floats:
+        return np.minimum.reduceat(values, self.first)
+
+    def _most(self, values: Floats) -> Floats:
+        return np.maximum.reduceat(values, self.first)
+
+
+def _breaks(glyphs: Glyphs) -> Flags:
+    """Whether a word ends between each glyph and the next."""
+    em, space = np.maximum(glyphs.em[1:], glyphs.em[:-1]), glyphs.space_before[1:]
+    leaves_line = (np.diff(glyphs.angle) != 0) | (np.abs(np.diff(glyphs.baseline)) > LARGEST_STEP_ON_A_LINE * em)
+    # Either may be on the left, since some scripts run from the right.
+    gaps = np.maximum(glyphs.start[1:] - glyphs.end[:-1], glyphs.start[:-1] - glyphs.end[1:]) / em
+    is_stacked = glyphs.shares_ink[1:] | glyphs.are(_is_mark)[1:]
+    certain = leaves_line | (space == Space.TYPED) | (np.diff(_is_leader(glyphs)) != 0)
+    steps_back = (gaps < -TIGHTEST_KERNING) & ~is_stacked
+    is_wide = gaps - _letter_spacing(np.where(certain, np.inf, gaps)) > NARROWEST_SPACE
+    is_guessed_space = (space == Space.GUESSED) & (gaps < NARROWEST_SPACE) & (gaps > 0.3 * NARROWEST_SPACE)
+    return certain | steps_back | is_wide | is_guessed_space  # type: ignore[no-any-return]
+
+
+def _letter_spacing(gaps: Floats) -> Floats:
+    """In spaced-out type, a gap is a space only if it is wider than those beside it."""
+    padded = np.pad(gaps, 1, constant_values=np.inf)
+    beside = np.minimum(padded[:-2], padded[2:])
+    return np.where(beside <= WIDEST_LETTER_SPACING, np.maximum(beside, 0), 0)
+
+
+def _is_leader(glyphs: Glyphs) -> Flags:
+    """Rows of dots and underscores, on which forms are filled in."""
+    is_filler = np.pad(glyphs.are(_is_filler), 2)
+    of_three = is_filler[:-2] & is_filler[1:-1] & is_filler[2:]
+    return of_three[:-2] | of_three[1:-1] | of_three[2:]
+
+
+def _is_filler(character: str) -> bool:
+    return character in "._…"
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character).startswith("M")
