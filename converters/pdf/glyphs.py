@@ -15,6 +15,8 @@ from converters.pdf.canvas import Flags, Floats, Ints, View
 HYPHENS = (0x02, 0xAD, 0xFFFE)
 """PDFium's marks for a hyphen that ends a line, and the soft hyphen."""
 REPLACEMENT = 0xFFFD
+THINNEST_INK = 0.01
+"""Of its length. PDFium gives a blank a box that is a thousandth of an em high."""
 ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
@@ -73,7 +75,7 @@ def read_glyphs(page: PdfPage, view: View) -> Glyphs:
     codes = _tidied(np.array(bulk.results("FPDFText_GetUnicode", handle, range(count)), np.int64))
     left, right, bottom, top = bulk.outputs("FPDFText_GetCharBox", handle, range(count), width=4, dtype=float).T
     # What counts is the ink: a font can draw anything and call it a space.
-    has_ink = (right - left > 0.02) & (top - bottom > 0.02)
+    has_ink = np.minimum(right - left, top - bottom) > THINNEST_INK * np.maximum(right - left, top - bottom)
     kept = np.flatnonzero(has_ink)
     indexes = kept.tolist()
     owners = np.array(bulk.results("FPDFText_GetTextObject", handle, indexes), np.int64)
