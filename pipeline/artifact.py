@@ -1,5 +1,6 @@
 """The artifact: page PNGs, `text.md`, `words.json` and `manifest.json`. None of them holds a hidden value."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from pipeline.files import write_private
 from pipeline.findings import Kind
 from pipeline.page import Box, LeftOut, Method, Pixels
 
+PDF_NAME = "document.pdf"
 PAGE_HEAD = re.compile(r"^<!-- page \d+ -->\n\n", re.MULTILINE)
 
 
@@ -41,6 +43,8 @@ class Manifest(msgspec.Struct):
     left_out: list[LeftOut]
     seconds: dict[str, float]
     pages: list[PageEntry] = []
+    files: dict[str, str] = {}
+    """The SHA-256 of every other file in the folder."""
     format: Literal[1] = 1
 
 
@@ -96,7 +100,7 @@ class Artifact:
     @property
     def pdf(self) -> Path:
         """It exists only where it was asked for."""
-        return self.folder / "document.pdf"
+        return self.folder / PDF_NAME
 
     def redacted_pages(self) -> list[RedactedPage]:
         """The pages as `write` took them."""
@@ -104,8 +108,8 @@ class Artifact:
         return [RedactedPage(entry, markdown.rstrip("\n"), kept.words) for entry, markdown, kept in parts]
 
 
-def write(folder: Path, pages: Iterable[RedactedPage], manifest: Manifest) -> None:
-    """Write all but the PNGs. The manifest's pages are filled in here."""
+def write(folder: Path, pages: Iterable[RedactedPage], manifest: Manifest, *, pdf: bool) -> None:
+    """Write all but the PNGs, which are there already. The manifest's pages and files are filled in here."""
     entries, sections, words, left_out = [], [], [], set(manifest.left_out)
     for page in pages:
         entries.append(page.entry)
@@ -113,10 +117,26 @@ def write(folder: Path, pages: Iterable[RedactedPage], manifest: Manifest) -> No
         # Encoded at once, since the words of 500 pages would be large as objects.
         words.append(msgspec.Raw(msgspec.json.encode(PageWords(page.entry.number, page.words))))
         left_out |= page.left_out
-    manifest = msgspec.structs.replace(manifest, pages=entries, left_out=sorted(left_out))
     write_private(folder / "text.md", "\n".join(sections).encode())
     write_private(folder / "words.json", msgspec.json.encode({"format": 1, "pages": words}))
+    names = [*(entry.file for entry in entries), "text.md", "words.json"]
+    if pdf:
+        write_private(folder / PDF_NAME, _searchable_pdf(folder, entries))
+        names.append(PDF_NAME)
+    files = {name: digest_of(folder / name) for name in names}
+    manifest = msgspec.structs.replace(manifest, pages=entries, files=files, left_out=sorted(left_out))
     write_private(folder / "manifest.json", msgspec.json.encode(manifest))
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _searchable_pdf(folder: Path, entries: list[PageEntry]) -> bytes:
+    from pipeline.searchable_pdf import searchable_pdf
+
+    return searchable_pdf(Artifact(folder), entries)
 
 
 def encode_png(pixels: Pixels) -> bytes:

@@ -2,6 +2,8 @@
 
 import errno
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -18,7 +20,25 @@ def publish_folder(draft: Path, out: Path, job_id: str, name: str = "") -> Path:
     raise FileExistsError(errno.EEXIST, "the artifact's name is taken")
 
 
-def share_like(folder: Path, parent: Path) -> None:
+@contextmanager
+def replace_folder(folder: Path) -> Iterator[Path]:
+    """Yield an empty draft, which then takes the folder's place. No mix of old and new files ever shows."""
+    draft, old = (folder.with_name(f".{folder.name}.{role}") for role in ("partial", "old"))
+    for leftover in (draft, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    draft.mkdir(mode=0o700)
+    try:
+        yield draft
+        _share_like(draft, folder.parent)
+        folder.rename(old)
+    except BaseException:
+        shutil.rmtree(draft)
+        raise
+    draft.rename(folder)
+    shutil.rmtree(old)
+
+
+def _share_like(folder: Path, parent: Path) -> None:
     """An artifact is as open as the folder that it lies in."""
     mode = parent.stat().st_mode & 0o775 | 0o700
     for file in folder.iterdir():
@@ -34,7 +54,7 @@ def _belongs_to(folder: Path, job_id: str) -> bool:
 
 
 def _move(draft: Path, folder: Path, job_id: str) -> bool:
-    share_like(draft, folder.parent)
+    _share_like(draft, folder.parent)
     try:
         _rename_across_disks(draft, folder, nearby=folder.with_name(f".{job_id}.partial"))
     except OSError as error:

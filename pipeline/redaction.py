@@ -20,9 +20,9 @@ STAND_IN = "\ufffc"
 MOSTLY = 0.5
 
 
-def with_stand_ins(reading: Reading, policy: Policy) -> list[Word]:
-    main = [word for word in reading.words if word.flow == 0]
-    return reading.words + [_stand_in(region.box, main) for region in reading.regions if region.kind in policy.kinds]
+def with_stand_ins(words: list[Word], covered: list[Box]) -> list[Word]:
+    main = [word for word in words if word.flow == 0]
+    return words + [_stand_in(box, main) for box in covered]
 
 
 def redact_page(

@@ -6,26 +6,26 @@ import img2pdf
 import pikepdf
 from pikepdf import Dictionary, Name
 
-from pipeline.artifact import Artifact, KeptWord
-from pipeline.files import write_private
+from pipeline.artifact import Artifact, KeptWord, PageEntry
 
 LONG_SIDE_PT = 842
 """Pages that are not far larger than A4 at 150 dpi print as A4."""
 GLYPH_WIDTH = 0.5
 
 
-def write_pdf(artifact: Artifact) -> None:
-    pictures = img2pdf.convert([str(page) for page in artifact.pages], layout_fun=_page_size, nodate=True)
+def searchable_pdf(artifact: Artifact, entries: list[PageEntry]) -> bytes:
+    pages = [artifact.folder / entry.file for entry in entries]
+    pictures = img2pdf.convert(pages, layout_fun=_page_size, nodate=True)
     with pikepdf.open(io.BytesIO(pictures)) as pdf:
         font = _invisible_font(pdf)
-        for page, entry, kept in zip(pdf.pages, artifact.manifest.pages, artifact.words, strict=True):
+        for page, entry, kept in zip(pdf.pages, entries, artifact.words, strict=True):
             scale = float(page.mediabox[2]) / entry.width
             words = "".join(_show(word, entry.height) for word in kept.words)
             page.add_resource(font, Name.Font, Name.Words)
             page.contents_add(f"q {scale:f} 0 0 {scale:f} 0 0 cm BT 3 Tr /Words 1 Tf\n{words}ET Q".encode())
         content = io.BytesIO()
         pdf.save(content)
-    write_private(artifact.pdf, content.getvalue())
+    return content.getvalue()
 
 
 def _page_size(width_px: int, height_px: int, _dpi: object) -> tuple[float, float, float, float]:

@@ -1,6 +1,7 @@
 """The six stages. Each reads from the spool and saves last the file that tells `next_steps` it is done."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import lz4.frame
@@ -9,7 +10,9 @@ import numpy as np
 
 from converters import office, reader
 from converters.formats import FORMATS, Family
+from converters.second_opinion import read_again
 from pipeline import artifact
+from pipeline.additions import Addition, cover_more
 from pipeline.detection.detector import detector_for
 from pipeline.files import write_private
 from pipeline.findings import Finding
@@ -121,6 +124,9 @@ def paint(job: Job, number: int) -> None:
     redacted = redact_page(number, pixels, page.reading, page.blocks, marks, job.options.policy)
     write_private(job.work / f"png-{number}", artifact.encode_png(pixels))
     (job.work / f"png-{number}").replace(_draft(job) / redacted.entry.file)
+    if job.options.verify:
+        png, boxes = _draft(job) / redacted.entry.file, [cover.position for cover in redacted.entry.boxes]
+        job.save(f"missed-{number}", read_again(png, number, boxes, job.options.policy, job.options.limits).missed)
     job.save(f"painted-{number}", redacted)
 
 
@@ -158,7 +164,8 @@ def _convert_to_pdf(job: Job) -> set[LeftOut]:
 
 def _find_candidates(job: Job, number: int, page: Page) -> None:
     reading, policy = page.reading, job.options.policy
-    blocks = lay_out(with_stand_ins(reading, policy), reading.rules)
+    covered = [region.box for region in reading.regions if region.kind in policy.kinds]
+    blocks = lay_out(with_stand_ins(reading.words, covered), reading.rules)
     text, by_ocr = text_of(blocks), reading.method is not Method.TEXT_LAYER
     candidates = detector_for(policy).candidates(text, ocr=by_ocr)
     job.save(f"read-{number}", ReadPage(Raster.of(page.pixels), msgspec.structs.replace(reading, words=[]), blocks))
@@ -167,15 +174,17 @@ def _find_candidates(job: Job, number: int, page: Page) -> None:
 
 def _finish_draft(job: Job) -> None:
     converted = job.load("converted", Converted)
-    artifact.write(
-        _draft(job),
-        (job.load(f"painted-{number}", artifact.RedactedPage) for number in job.load("pages", list[int])),
-        artifact.Manifest(job.id, converted.survey.page_count, sorted(converted.left_out), _seconds_by_stage(job)),
+    numbers, options = job.load("pages", list[int]), job.options
+    pages: Iterable[artifact.RedactedPage] = (
+        job.load(f"painted-{number}", artifact.RedactedPage) for number in numbers
     )
-    if job.options.pdf:
-        from pipeline.searchable_pdf import write_pdf
-
-        write_pdf(artifact.Artifact(_draft(job)))
+    if options.verify:
+        missed = [miss for number in numbers for miss in job.load(f"missed-{number}", list[Addition])]
+        pages = cover_more(_draft(job), pages, missed, options.policy)
+    manifest = artifact.Manifest(
+        job.id, converted.survey.page_count, sorted(converted.left_out), _seconds_by_stage(job)
+    )
+    artifact.write(_draft(job), pages, manifest, pdf=options.pdf)
 
 
 def _source(job: Job) -> Path:
