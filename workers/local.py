@@ -14,7 +14,8 @@ from typing import BinaryIO
 
 import msgspec
 
-from converters.runner import WarmChild, serve
+from converters.child import serve
+from converters.runner import WarmChild
 from pipeline.errors import NotSanitized
 from pipeline.files import locked
 from pipeline.home import home_folder
@@ -102,7 +103,7 @@ def _run_on_worker(job: Job, step: Step) -> None:
         idle.put(worker)
 
 
-def _handle(request: bytes, _files: list[BinaryIO]) -> bytes:
+def _handle(request: bytearray, _files: list[BinaryIO]) -> bytes:
     folder, step = msgspec.msgpack.decode(request, type=tuple[bytes, Step])
     run_step(Job(Path(os.fsdecode(folder))), step)
     return b""
