@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from inkout.cli import sanitize, verify
+from inkout.cli import sanitize, text, verify
 from pipeline.errors import NotSanitized, UsageError
 
 app = typer.Typer(
@@ -14,6 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(sanitize.commands)
+app.add_typer(text.commands)
 app.add_typer(verify.commands)
 
 

@@ -1,0 +1,1 @@
+"""Text and JSON: values out, placeholders in, and back again."""

@@ -1,0 +1,148 @@
+"""Splits a text into what the detector should read: plain stretches, and JSON's keys, strings and numbers.
+
+JSON is never written anew. Each field knows where it stands in the source, so all other bytes stay as they were.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+
+import msgspec
+
+from pipeline.errors import Reason, Refused
+from pipeline.masking.offsets import Offsets
+
+LABEL_CHARACTERS = 80
+STRINGS_IN_STRINGS = 10
+"""Each level doubles the backslashes of whatever is put back there."""
+
+STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+TOKEN = re.compile(rf"(?P<string>{STRING})(?P<colon>\s*:)?|(?P<number>-?\d[\d.eE+-]*)|(?P<open>[\[{{])|[\]}}]")
+ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+ONE_STRING = re.compile(rf"[\s\ufeff]*+({STRING})\s*")
+NEXT_DOCUMENT = re.compile(r"[\s\ufeff]*+(?=[\[{])")
+DOCUMENT_END = re.compile(r"[ \t]*+(?:[\r\n\[{]|\Z)")
+AMONG_OTHER_LINES = re.compile(r'^(?:\{ ?".*\}|[\[{]\r?\n(?:[ \t].*\n)++[\]}])(?=[ \t\r]*+$)', re.MULTILINE)
+
+# Only checks: it builds no objects, and takes numbers of any length.
+CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len, parse_float=len)
+
+
+class Role(Enum):
+    TEXT = auto()
+    KEY = auto()
+    VALUE = auto()
+    """A whole JSON string in an object or array."""
+    NUMBER = auto()
+
+
+class Field(msgspec.Struct):
+    text: str
+    label: str = ""
+    """The last two keys above it."""
+    role: Role = Role.TEXT
+    depth: int = 0
+    """How many JSON strings enclose it."""
+    start: int = 0
+    origin: Callable[[int], int] = int
+
+    def at(self, position: int) -> int:
+        """Where a position in this field lies in the source."""
+        return self.origin(self.start + position)
+
+    def part(self, start: int, end: int, label: str, role: Role, depth: int) -> "Field":
+        return Field(self.text[start:end], label, role, depth, self.start + start, self.origin)
+
+
+def label_of(keys: Sequence[str]) -> str:
+    """Only the end of a long key counts, or one key above many values would cost its length for each."""
+    return " ".join([key[-LABEL_CHARACTERS:] for key in keys]).strip()
+
+
+def too_deep(levels: int) -> Refused:
+    return Refused(Reason.TOO_LARGE, f"The data is nested more than {levels} levels deep. Flatten it, or send a part.")
+
+
+def fields_of(whole: Field, levels: int, level: int = 0) -> Iterator[Field]:
+    """Yield the fields in order. JSON may stand alone, a document a line, between other lines, or inside a string."""
+    text, position = whole.text, 0
+    if whole.role is not Role.NUMBER and ("{" in text or "[" in text or '"' in text):
+        for start, end in _documents(text, levels):
+            if text[position:start].strip():
+                yield whole.part(position, start, whole.label, Role.TEXT, whole.depth)
+            yield from _walk(whole, start, end, levels, level)
+            position = end
+    if not position:
+        yield whole
+    elif text[position:].strip():
+        yield whole.part(position, len(text), whole.label, Role.TEXT, whole.depth)
+
+
+def _documents(text: str, levels: int) -> Iterator[tuple[int, int]]:
+    if (string := ONE_STRING.fullmatch(text)) and _end_of_json(text, string.start(1), levels):
+        yield string.span(1)
+        return
+    position = 0
+    while gap := NEXT_DOCUMENT.match(text, position):
+        end = _end_of_json(text, gap.end(), levels)
+        if not end or not DOCUMENT_END.match(text, end):
+            break
+        yield gap.end(), end
+        position = end
+    for lines in AMONG_OTHER_LINES.finditer(text, position):
+        # On a copy, since each of the parser's errors counts all lines before it.
+        if _end_of_json(lines[0], 0, levels) == len(lines[0]):
+            yield lines.span()
+
+
+def _end_of_json(text: str, start: int, levels: int) -> int | None:
+    try:
+        return CHECKER.raw_decode(text, start)[1]
+    except ValueError:
+        return None
+    except RecursionError:
+        raise too_deep(levels) from None
+
+
+def _walk(whole: Field, start: int, end: int, levels: int, level: int) -> Iterator[Field]:
+    path: tuple[str, ...] = (whole.label,)
+    outer_paths = []
+    for token in TOKEN.finditer(whole.text, start, end):
+        match token.lastgroup:
+            case "open":
+                outer_paths.append(path)
+                if level + len(outer_paths) > levels:
+                    raise too_deep(levels)
+            case None:
+                path = outer_paths.pop()
+            case "number":
+                yield whole.part(*token.span(), label_of(path), Role.NUMBER, whole.depth)
+            case "colon":
+                key = _string(whole, token, "", Role.KEY)
+                path = (outer_paths[-1][-1], key.text)
+                yield from fields_of(key, levels, level + len(outer_paths))
+            case "string":
+                value = _string(whole, token, label_of(path), Role.VALUE if outer_paths else Role.TEXT)
+                yield from fields_of(value, levels, level + len(outer_paths))
+
+
+def _string(whole: Field, token: re.Match[str], label: str, role: Role) -> Field:
+    if whole.depth == STRINGS_IN_STRINGS:
+        raise too_deep(STRINGS_IN_STRINGS)
+    source = whole.part(token.start() + 1, token.end("string") - 1, label, role, whole.depth + 1)
+    if "\\" not in source.text:
+        return source
+    return Field(json.loads(token["string"]), label, role, source.depth, 0, _Unescaped(source))
+
+
+class _Unescaped:
+    """Leads from a decoded string back to its source. Few strings hold a finding, so the table is made on demand."""
+
+    def __init__(self, source: Field) -> None:
+        self._source = source
+        self._offsets: Offsets | None = None
+
+    def __call__(self, position: int) -> int:
+        self._offsets = self._offsets or Offsets(escape.span() for escape in ESCAPE.finditer(self._source.text))
+        return self._source.at(self._offsets.original(position))
