@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from converters.formats import Family, Format
 from converters.reader_messages import Look, Rasterize, Survey, SurveyFile, pack, unpack, unpack_page
@@ -42,7 +43,9 @@ def read_by_ocr(page: Page, limits: Limits, policy: Policy) -> Page:
     seen = unpack_page(_child().call(pack(Look(policy.ocr_languages, whole_page), page.unread), [], limits.ocr_s))
     known = page.reading
     if whole_page:
-        return Page(seen.pixels, msgspec.structs.replace(seen.reading, left_out=known.left_out))
+        pictures = known.regions if np.array_equal(seen.pixels, page.pixels) else []
+        regions = pictures + seen.reading.regions
+        return Page(seen.pixels, msgspec.structs.replace(seen.reading, regions=regions, left_out=known.left_out))
     words, regions = known.words + seen.reading.words, known.regions + seen.reading.regions
     return Page(
         page.pixels, msgspec.structs.replace(known, method=Method.TEXT_LAYER_AND_OCR, words=words, regions=regions)

@@ -10,6 +10,7 @@ from pypdfium2 import PdfMatrix, PdfPage, raw
 from converters.pdf import bulk
 from converters.pdf.canvas import Floats, View
 
+SHARE_OF_A_SCAN = 0.6
 PATTERN_GREY = 0xBF
 """What PDFium gives as the colour of a pattern."""
 
@@ -22,6 +23,8 @@ class Contents:
     """Their boxes in the view."""
     picture_pixels: list[int] = field(default_factory=list)
     may_have_colour: bool = False
+    may_be_a_scan: bool = False
+    """Pictures fill most of the page."""
 
 
 def contents_of(page: PdfPage, view: View) -> Contents:
@@ -37,6 +40,8 @@ def contents_of(page: PdfPage, view: View) -> Contents:
         contents.picture_pixels += [width * height for width, height in sizes.tolist()]
         contents.may_have_colour = contents.may_have_colour or _may_have_colour(by_type)
     contents.pictures = view.boxes(np.reshape(corners, (-1, 4)))
+    picture_area = np.prod(contents.pictures[:, 2:] - contents.pictures[:, :2], axis=1).sum()
+    contents.may_be_a_scan = bool(picture_area > SHARE_OF_A_SCAN * np.prod(page.get_size()))
     return contents
 
 

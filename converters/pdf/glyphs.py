@@ -15,6 +15,7 @@ from converters.pdf.canvas import Flags, Floats, Ints, View
 HYPHENS = (0x02, 0xAD, 0xFFFE)
 """PDFium's marks for a hyphen that ends a line, and the soft hyphen."""
 REPLACEMENT = 0xFFFD
+LOWEST_LETTER_EM = 0.36
 THINNEST_INK = 0.01
 """Of its length. PDFium gives a blank a box that is a thousandth of an em high."""
 ACCENTS = dict(
@@ -60,6 +61,16 @@ class Glyphs:
         """With the character before it, as the second letter of a ligature does."""
         return np.append(False, (self.start[1:] == self.start[:-1]) & (self.end[1:] == self.end[:-1]))
 
+    @property
+    def height(self) -> Floats:
+        """Of the ink, across the line."""
+        return _heights(self.ink, self.angle)
+
+    @property
+    def is_low(self) -> Flags:
+        """Too low to be a letter, as dots, dashes and quotation marks are."""
+        return self.height < LOWEST_LETTER_EM * self.em
+
     def scaled(self, scales: Floats) -> "Glyphs":
         lengths = {name: getattr(self, name) * scales[0] for name in ("start", "end", "baseline", "em")}
         return replace(self, ink=self.ink * scales, **lengths)
@@ -88,7 +99,7 @@ def read_glyphs(page: PdfPage, view: View) -> Glyphs:
     angle, baseline, em = _lines(handle, kept[is_first].tolist(), view)
     start, end = _along(cells, angle[run], em[run])
     # A Type 3 font can have any size, and make up for it in its glyphs.
-    np.maximum.at(em, run, 0.9 * (ink[:, 2:] - ink[:, :2]).min(axis=1))
+    np.maximum.at(em, run, _heights(ink, angle[run]))
     spaces = _spaces(handle, np.flatnonzero(~has_ink & _are(codes, str.isspace)), kept)
     text_page.close()
     return _with_accents_on(Glyphs(codes[kept], owners, spaces, angle[run], ink, start, end, baseline[run], em[run]))
@@ -104,6 +115,10 @@ def _are(codes: Ints, test: Callable[[str], bool]) -> Flags:
 @cache
 def _answers_for_latin_1(test: Callable[[str], bool]) -> Flags:
     return np.array([test(chr(code)) for code in range(256)])
+
+
+def _heights(boxes: Floats, angle: Ints) -> Floats:
+    return np.where(angle % 180 == 90, boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
 
 
 def _tidied(codes: Ints) -> Ints:

@@ -1,5 +1,8 @@
 """The pixels that some text changes: the difference between the page with it and the page without."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import cv2
 import numpy as np
 
@@ -9,6 +12,7 @@ from pipeline.page import Box, Pixels
 
 FAINTEST_LEGIBLE = 16
 """Of 255."""
+OUTWARDS = np.array([-1, -1, 1, 1])
 THIRDS = np.array([0, 1 / 3, 2 / 3, 1])
 
 
@@ -37,29 +41,40 @@ class Ink:
             return boxes
         tally, grown = _Tally(self.strength), boxes.copy()
         for step in range(int(np.ceil(reach.max(initial=0)))):
-            left, top, right, bottom = grown.T
+            left, top, right, bottom = (grown + OUTWARDS).T
             touches = (
-                tally.has_ink(left - 1, top, left, bottom),
-                tally.has_ink(left, top - 1, right, top),
-                tally.has_ink(right, top, right + 1, bottom),
-                tally.has_ink(left, bottom, right, bottom + 1),
+                tally.has_ink(left, top, left + 1, bottom),
+                tally.has_ink(left, top, right, top + 1),
+                tally.has_ink(right - 1, top, right, bottom),
+                tally.has_ink(left, bottom - 1, right, bottom),
             )
-            grown += np.column_stack(touches) * (step < reach)[:, None] * [-1, -1, 1, 1]
-        self._clear(grown[(grown != boxes).any(axis=1)] + [-1, -1, 1, 1])
+            grown += np.column_stack(touches) * (step < reach)[:, None] * OUTWARDS
+        self._clear(grown[(grown != boxes).any(axis=1)])
         return grown
+
+    @contextmanager
+    def setting_aside(self, boxes: Ints) -> Iterator[None]:
+        """The ink in these boxes is left whatever is accounted for meanwhile."""
+        patches = [(where, self.strength[where].copy()) for where in (Box(*box).slices for box in boxes.tolist())]
+        self._clear(boxes)
+        yield
+        for where, patch in patches:
+            self.strength[where] = patch
 
     def is_left(self) -> bool:
         return bool(cv2.hasNonZero(self.strength))
 
-    def flatten_illegible(self, pixels: Pixels, too_small: Ints) -> None:
-        """Paint the background over these boxes and over faint ink, which a change of contrast would bring out."""
+    def flatten_illegible(self, pixels: Pixels, too_small: Ints) -> Raster:
+        """Paint out these boxes, and faint ink, which a change of contrast would bring out. Return a mask of where."""
         legible = cv2.dilate(over(self.strength, FAINTEST_LEGIBLE), rectangle(5, 5))
         for box in too_small.tolist():
             legible[Box(*box).slices] = 0
-        # Other text can lie on top.
-        is_covered = grey_of(cv2.absdiff(pixels, self._with_text)) > FAINTEST_LEGIBLE
-        cv2.copyTo(self._without_text, self.strength * ((legible == 0) & ~is_covered), pixels)
-        self.strength &= legible
+        illegible: Raster = self.strength & ~legible
+        if cv2.hasNonZero(illegible):
+            self.strength &= legible
+            illegible &= ~over(grey_of(cv2.absdiff(pixels, self._with_text)), FAINTEST_LEGIBLE)  # Other text on top.
+            cv2.copyTo(self._without_text, illegible, pixels)
+        return illegible
 
     def draw_rest(self, unread: Pixels) -> None:
         cv2.copyTo(self._with_text, self.strength, unread)

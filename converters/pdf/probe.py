@@ -23,9 +23,9 @@ MOST_NEW_GLYPHS = 5_000
 BEST_WORD_LENGTH = 5
 EM_FOR_OCR_PX = 32
 
-# In ems.
-LOWEST_LETTER = 0.36
-WIDEST_GLYPH = 1.6
+WIDEST_LIGATURE_EM = 1.2
+LARGEST_BULLET_PX = 32
+THICKEST_DOT_PX = 5
 
 
 @dataclass(frozen=True)
@@ -74,27 +74,15 @@ class Probe:
                     return
 
 
-def are_unnamed(glyphs: Glyphs) -> Flags:
-    """Glyphs that the font gives no real character for, or that are too wide to be one."""
-    return glyphs.are(_is_unnamed) | ((glyphs.end - glyphs.start > WIDEST_GLYPH * glyphs.em) & ~_are_low(glyphs))
-
-
-def _is_unnamed(character: str) -> bool:
-    return character == "\ufffd" or unicodedata.category(character)[0] in "CZ"
-
-
 def _need_no_proof(words: Words) -> Flags:
-    glyphs, shares_ink = words.glyphs, words.glyphs.shares_ink
+    """Glyphs that have no shape to compare with, and no room to show anything that matters."""
+    glyphs, is_sign = words.glyphs, ~words.glyphs.are(str.isalnum)
+    shares_ink, width = glyphs.shares_ink, glyphs.end - glyphs.start
     is_ligature = (shares_ink | np.roll(shares_ink, -1)) & glyphs.are(_joins_in_ligatures)
-    is_lone_sign = (words.end - words.first == 1)[words.of_glyph] & ~glyphs.are(str.isalnum)
-    is_small_sign = _are_low(glyphs) & ~glyphs.are(str.isalnum)
-    return is_ligature | is_lone_sign | is_small_sign | glyphs.are(_is_of_another_script)
-
-
-def _are_low(glyphs: Glyphs) -> Flags:
-    """Too low to be a letter, as dots, dashes and quotation marks are."""
-    width, height = (glyphs.ink[:, 2:] - glyphs.ink[:, :2]).T
-    return np.where(glyphs.angle % 180 == 90, width, height) < LOWEST_LETTER * glyphs.em
+    is_in_a_word = words.with_any(~is_sign & ~is_ligature)[words.of_glyph] & (width < WIDEST_LIGATURE_EM * glyphs.em)
+    is_bullet = (words.end - words.first == 1)[words.of_glyph] & (np.maximum(width, glyphs.height) < LARGEST_BULLET_PX)
+    is_slight = (glyphs.height < THICKEST_DOT_PX) | (is_in_a_word & glyphs.is_low)
+    return (is_sign & (is_bullet | is_slight)) | (is_ligature & is_in_a_word) | glyphs.are(_is_of_another_script)
 
 
 def _joins_in_ligatures(character: str) -> bool:
@@ -103,13 +91,10 @@ def _joins_in_ligatures(character: str) -> bool:
 
 def _is_of_another_script(character: str) -> bool:
     """OCR could not tell. Such words are covered as unread unless the policy lists their script."""
-    name = unicodedata.name(character, "")
-    return not character.isascii() and (
-        "LATIN" not in name
-        and character.isalnum()
-        or unicodedata.category(character)[0] == "M"
-        or name.startswith(("IDEOGRAPHIC", "FULLWIDTH", "ARABIC"))
-    )
+    category = unicodedata.category(character)[0]
+    if category == "P":
+        return unicodedata.east_asian_width(character) in ("W", "F")
+    return category in "LM" and "LATIN" not in unicodedata.name(character, "LATIN")
 
 
 def _keys(glyphs: Glyphs) -> Ints:

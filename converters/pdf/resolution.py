@@ -9,8 +9,7 @@ from converters.pdf.glyphs import Glyphs
 from converters.reader_messages import Rasterize
 from pipeline.errors import Reason, Refused
 
-POINTS_AN_INCH = 72
-TEXT_DPI, SCAN_DPI, SMALL_PRINT_DPI = 150, 200, 400
+TEXT_DPI, OCR_DPI, SMALL_PRINT_DPI = 150, 200, 400
 COMFORTABLE_EM_PX = 13
 USUAL_PIXELS = 40_000_000
 """A page is held several times over while it is read. Only one that is larger at 72 dpi gets more."""
@@ -28,21 +27,14 @@ def scale_for(size: tuple[float, float], contents: Contents, glyphs: Glyphs, req
     if max(size) * unit > LONGEST_SIDE_PX or max(contents.picture_pixels, default=0) > LARGEST_PICTURE * limit:
         cause = f"Page {request.number} is too long, or holds too large a picture, to be drawn legibly."
         raise Refused(Reason.TOO_MANY_PIXELS, f"{cause} Split it into smaller pages, or scale its pictures down.")
-    per_dpi = unit / POINTS_AN_INCH
-    ems = glyphs.em[~np.isin(glyphs.owner, contents.invisible_texts)]
-    wish = np.clip(COMFORTABLE_EM_PX / np.median(ems), TEXT_DPI * per_dpi, SMALL_PRINT_DPI * per_dpi) if len(ems) else 0
-    if request.always_ocr or not len(ems) or is_scan(contents, area):
-        wish = max(wish, _scan_scale(contents, area, SCAN_DPI * per_dpi))
-    most = max(unit, math.sqrt(min(limit, USUAL_PIXELS) / area))
-    return float(min(wish, most, math.sqrt(limit / area), LONGEST_SIDE_PX / max(size)))
-
-
-def is_scan(contents: Contents, area: float) -> bool:
-    return bool(np.prod(contents.pictures[:, 2:] - contents.pictures[:, :2], axis=1).sum() > 0.6 * area)
-
-
-def _scan_scale(contents: Contents, area: float, usual: float) -> float:
-    """A photo that was saved as a PDF has a point for each pixel, and gains nothing from more."""
-    if not is_scan(contents, area):
-        return usual
-    return min(usual, math.sqrt(max(sum(contents.picture_pixels), A3_PIXELS) / area))
+    for_text, for_ocr, for_small_print = (dpi * unit / 72 for dpi in (TEXT_DPI, OCR_DPI, SMALL_PRINT_DPI))
+    ems = glyphs.em[np.isin(glyphs.owner, contents.texts)]
+    if contents.may_be_a_scan:
+        # A photo that was saved as a PDF has a point for each pixel, and gains nothing from more.
+        wish = min(for_ocr, math.sqrt(max(sum(contents.picture_pixels), A3_PIXELS) / area))
+    else:
+        wish = for_text if len(ems) and not request.always_ocr else for_ocr
+    if len(ems):
+        wish = max(wish, min(COMFORTABLE_EM_PX / float(np.median(ems)), for_small_print))
+    most = min(max(unit, math.sqrt(USUAL_PIXELS / area)), math.sqrt(limit / area), LONGEST_SIDE_PX / max(size))
+    return min(wish, most)

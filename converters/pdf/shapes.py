@@ -10,7 +10,7 @@ import numpy as np
 from pypdfium2 import PdfDocument, raw
 
 from converters.looking.raster import Raster
-from converters.pdf.canvas import Canvas, Flags, Ints, View
+from converters.pdf.canvas import Canvas, Flags, Floats, Ints, View
 from converters.pdf.glyphs import Glyphs, read_glyphs
 
 FONTS = (
@@ -19,11 +19,17 @@ FONTS = (
 )
 CHARACTERS = string.ascii_letters + string.digits + "!#$%&()*+/:;<=>?@[\\]{}£¥§©®€ßàáâäçèéêëìíîñòóôöùúûüÄÉÖÜ"
 LOOK_ALIKES = str.maketrans("I1|!ı0‘’“”„–—−", 'lllllo\'\'"""---')
-SIZE_PX = 24
-SAMPLES = 12
-"""Across and down each glyph."""
+SIZE_PX = 20
 LEAST_LIKENESS = 0.6
-LEAD_OF_A_RIVAL = 0.04
+LEAD_OF_A_RIVAL = 0.05
+
+DRAWN_BOX_PX = (-0.75, -0.75, 0, 0.75)
+"""Added to the box of a glyph's outline. PDFium draws it on whole pixels, and rounds to the left."""
+STEPS = np.linspace(-0.5, 0.5, 21)
+"""Where a window is sampled, across and down."""
+WINDOW = 4.2
+"""In standard deviations of the glyph's ink."""
+NARROWEST_WINDOW = 0.6
 
 
 def look_right(glyphs: Glyphs, strength: Raster) -> Flags:
@@ -47,23 +53,30 @@ def _families(glyphs: Glyphs) -> Ints:
 
 def _shapes(glyphs: Glyphs, strength: Raster) -> Raster:
     """Each glyph's ink, upright and stretched to a square, as a vector of length one."""
-    middles, sizes = (glyphs.ink[:, :2] + glyphs.ink[:, 2:]) / 2 - 0.5, glyphs.ink[:, 2:] - glyphs.ink[:, :2] + 1
+    boxes = glyphs.ink + DRAWN_BOX_PX
+    middles, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, boxes[:, 2:] - boxes[:, :2]
+    ink = _sampled(strength, boxes, middles, sizes)
+    profiles = np.stack([ink.sum(axis=1), ink.sum(axis=2)], axis=1) + 1e-3
+    profiles /= profiles.sum(axis=2, keepdims=True)
+    centres = profiles @ STEPS
+    spreads = sizes * np.sqrt(profiles @ STEPS**2 - centres**2)
     # A stroke such as "l" keeps blank paper on both sides, or it would be a square of plain ink.
-    windows = np.maximum(sizes, 0.55 * sizes[:, ::-1]) * 1.15
-    steps = (np.arange(2 * SAMPLES) + 0.5) / (2 * SAMPLES) - 0.5
-    grid = np.add.outer(1j * steps, steps)
-    turned = np.exp(1j * np.radians(glyphs.angle))[:, None, None] * grid
-    x, y = turned.real * windows[:, :1, None], turned.imag * windows[:, 1:, None]
-    is_own = (np.abs(x) <= sizes[:, :1, None] / 2 + 0.25) & (np.abs(y) <= sizes[:, 1:, None] / 2 + 0.5)
-    maps = [
-        (offset + middles[:, [axis], None]).astype(np.float32).reshape(len(glyphs), -1)
-        for axis, offset in enumerate((x, y))
-    ]
-    fine = cv2.remap(strength, maps[0], maps[1], cv2.INTER_LINEAR).reshape(is_own.shape) * is_own
-    coarse = cv2.resize(fine.reshape(-1, 2 * SAMPLES), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    shapes = cv2.GaussianBlur(coarse.astype(np.float32), (3, 3), 0.7).reshape(len(glyphs), -1)
-    shapes -= shapes.mean(axis=1, keepdims=True)
+    windows = WINDOW * np.maximum(spreads, NARROWEST_WINDOW * spreads[:, ::-1])
+    ink = _sampled(strength, boxes, middles + centres * sizes, windows)
+    for turns in range(1, 4):
+        is_turned = glyphs.angle == 90 * turns
+        ink[is_turned] = np.rot90(ink[is_turned], turns, axes=(1, 2))
+    shapes = cv2.GaussianBlur(ink.reshape(-1, len(STEPS)), (0, 0), 1).reshape(ink.shape)[:, ::2, ::2]
+    shapes = shapes.reshape(len(glyphs), -1) - shapes.mean(axis=(1, 2))[:, None]
     return shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1e-6)  # type: ignore[no-any-return]
+
+
+def _sampled(strength: Raster, boxes: Floats, middles: Floats, windows: Floats) -> Raster:
+    """A square of samples from each window. Those outside the glyph's box, where its neighbours are, stay blank."""
+    places = (middles[..., None] + windows[..., None] * STEPS).astype(np.float32)
+    places[(places < boxes[:, :2, None]) | (places > boxes[:, 2:, None])] = -2
+    x, y = np.tile(places[:, 0] - 0.5, len(STEPS)), np.repeat(places[:, 1] - 0.5, len(STEPS), axis=1)
+    return cv2.remap(strength, x, y, cv2.INTER_LINEAR).reshape(-1, len(STEPS), len(STEPS)).astype(np.float32)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Keeps the words of a text layer that the pixels confirm, and leaves all other ink to OCR."""
 
+import unicodedata
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,7 +9,7 @@ from converters.pdf.canvas import Canvas, Flags
 from converters.pdf.contents import Contents, switch_off
 from converters.pdf.glyphs import Glyphs
 from converters.pdf.ink import Ink
-from converters.pdf.probe import Probe, are_unnamed
+from converters.pdf.probe import Probe
 from converters.pdf.words import Words
 from pipeline.page import Pixels, Word
 
@@ -27,8 +28,10 @@ class TextLayer:
     rest: Pixels
     """The same without the confirmed words."""
     words: list[Word] = field(default_factory=list)
-    doubtful_words: int = 0
+    doubtful_glyphs: int = 0
     hides_text: bool = False
+    painted_out: list[Pixels] = field(default_factory=list)
+    """Masks of where."""
 
 
 def read_text_layer(canvas: Canvas, contents: Contents, glyphs: Glyphs, probe: Probe | None) -> TextLayer:
@@ -69,17 +72,24 @@ def _confirm(words: Words, ink: Ink, probe: Probe | None, layer: TextLayer) -> N
     is_too_small = words.em < SMALLEST_LEGIBLE_EM_PX
     is_seen = words.with_any(shows_at_all) & ~is_too_small
     is_cut = ~shows_at_all | (~shows_whole & glyphs.are(_fills_its_box))
-    is_twin, is_overlapped = _overlaps(words, is_seen & words.with_any(glyphs.are(str.isalnum)))
-    confirmed = exact = is_seen & ~is_twin & ~is_overlapped & ~words.with_any(is_cut | are_unnamed(glyphs))
+    is_twin, is_overlapped = _overlaps(words, is_seen & words.with_any(~glyphs.is_low))
+    confirmed = exact = is_seen & ~is_twin & ~is_overlapped & ~words.with_any(is_cut | glyphs.are(_is_unnamed))
     if probe:
         confirmed, exact = probe.check(words, confirmed, ink.strength)
+    is_doubtful = is_seen & ~is_twin & ~confirmed
 
-    words.boxes[confirmed] = ink.account_for(words.boxes[confirmed], BOLDEST_STROKE * words.em[confirmed])
+    with ink.setting_aside(words.boxes[is_doubtful]):
+        words.boxes[confirmed] = ink.account_for(words.boxes[confirmed], BOLDEST_STROKE * words.em[confirmed])
     if ink.is_left():
-        ink.flatten_illegible(layer.pixels, words.boxes[is_too_small])
+        layer.painted_out.append(ink.flatten_illegible(layer.pixels, words.boxes[is_too_small]))
     layer.words += words.as_read(confirmed, exact)
-    layer.doubtful_words += int((is_seen & ~is_twin & ~confirmed).sum())
-    layer.hides_text |= bool((glyphs.are(str.isalnum) & (~shows_at_all | is_too_small[words.of_glyph])).any())
+    layer.doubtful_glyphs += int((words.end - words.first)[is_doubtful].sum())
+    layer.hides_text |= bool((~glyphs.is_low & (~shows_at_all | is_too_small[words.of_glyph])).any())
+
+
+def _is_unnamed(character: str) -> bool:
+    """The font has no real character for this glyph: private use, a control code, a space."""
+    return character == "\ufffd" or unicodedata.category(character)[0] in "CZ"
 
 
 def _fills_its_box(character: str) -> bool:

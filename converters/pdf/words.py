@@ -24,8 +24,8 @@ class Words:
     """Each word is a run of glyphs, which are measured in pixels."""
 
     def __init__(self, glyphs: Glyphs) -> None:
-        begins = np.append(True, _breaks(glyphs))
-        self.glyphs = glyphs
+        self.glyphs = glyphs = _in_order_of_place(glyphs)
+        begins = _beginnings(glyphs)
         self.first: Ints = np.flatnonzero(begins)
         self.end: Ints = np.append(self.first[1:], len(glyphs))
         self.of_glyph: Ints = np.cumsum(begins) - 1
@@ -87,8 +87,16 @@ class Words:
         return np.maximum.reduceat(values, self.first)
 
 
-def _breaks(glyphs: Glyphs) -> Flags:
-    """Whether a word ends between each glyph and the next."""
+def _in_order_of_place(glyphs: Glyphs) -> Glyphs:
+    """Some programs draw a word in pieces, such as its "ü" later and from another font."""
+    begins = _beginnings(glyphs)
+    first = np.flatnonzero(begins)
+    order = np.lexsort((glyphs.start[first], glyphs.baseline[first].round(), glyphs.angle[first]))
+    return glyphs[np.argsort(np.argsort(order)[np.cumsum(begins) - 1], kind="stable")]
+
+
+def _beginnings(glyphs: Glyphs) -> Flags:
+    """Whether each glyph begins a word."""
     em, space = np.maximum(glyphs.em[1:], glyphs.em[:-1]), glyphs.space_before[1:]
     leaves_line = (np.diff(glyphs.angle) != 0) | (np.abs(np.diff(glyphs.baseline)) > LARGEST_STEP_ON_A_LINE * em)
     # Either may be on the left, since some scripts run from the right.
@@ -98,7 +106,7 @@ def _breaks(glyphs: Glyphs) -> Flags:
     steps_back = (gaps < -TIGHTEST_KERNING) & ~is_stacked
     is_wide = gaps - _letter_spacing(np.where(certain, np.inf, gaps)) > NARROWEST_SPACE
     is_guessed_space = (space == Space.GUESSED) & (gaps < NARROWEST_SPACE) & (gaps > 0.3 * NARROWEST_SPACE)
-    return certain | steps_back | is_wide | is_guessed_space  # type: ignore[no-any-return]
+    return np.append(True, certain | steps_back | is_wide | is_guessed_space)
 
 
 def _letter_spacing(gaps: Floats) -> Floats:
