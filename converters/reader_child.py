@@ -32,7 +32,7 @@ def _survey_pdf(file: BinaryIO, request: SurveyFile) -> Survey:
         if not request.ours:
             from converters.pdf.structure import inspect
 
-            survey.left_out, survey.user_units = inspect(file, survey.page_count, numbers)
+            survey.left_out, survey.user_units = inspect(document.file, survey.page_count, numbers)
         for number in numbers:
             unit = survey.user_units.get(number, 1)
             _check_pixels(number, math.prod(document.pdf.get_page_size(number - 1)) * unit * unit, request.limits)

@@ -28,7 +28,7 @@ class Ink:
         tally = _Tally(self.strength)
         across, down = (boxes[:, [low]] + THIRDS * (boxes[:, [low + 2]] - boxes[:, [low]]) for low in (0, 1))
         # Glyphs are drawn on whole pixels, up to one away from their outline.
-        lefts, tops = np.floor(across[:, :-1] - 0.5).astype(int), np.floor(down[:, :-1] - 0.5).astype(int)
+        lefts, tops = np.floor(across[:, :-1] - 1).astype(int), np.floor(down[:, :-1] - 0.5).astype(int)
         rights, bottoms = np.ceil(across[:, 1:] + 0.5).astype(int), np.ceil(down[:, 1:] + 0.5).astype(int)
         columns = tally.has_ink(lefts, tops[:, :1], rights, bottoms[:, -1:])
         rows = tally.has_ink(lefts[:, :1], tops, rights[:, -1:], bottoms)

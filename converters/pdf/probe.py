@@ -14,7 +14,7 @@ from converters.looking import read_line
 from converters.looking.raster import Raster
 from converters.pdf.canvas import Flags, Ints
 from converters.pdf.glyphs import Glyphs
-from converters.pdf.shapes import family_of, look_right
+from converters.pdf.shapes import bare_letters, look_right
 from converters.pdf.words import ASCENT, DESCENT, Words
 
 TRIES_A_GLYPH = 3
@@ -22,6 +22,7 @@ MOST_MISREADINGS = 12
 MOST_NEW_GLYPHS = 5_000
 BEST_WORD_LENGTH = 5
 EM_FOR_OCR_PX = 32
+ALIKE_TO_OCR = str.maketrans("iı|‘’“”„–—−", 'lll\'\'"""---', " ")
 
 WIDEST_LIGATURE_EM = 1.2
 LARGEST_BULLET_PX = 32
@@ -104,7 +105,7 @@ def _keys(glyphs: Glyphs) -> Ints:
 
 
 def _plain(text: str) -> str:
-    return "".join(map(family_of, "".join(unicodedata.normalize("NFKC", text).split())))
+    return bare_letters(unicodedata.normalize("NFKC", text)).translate(ALIKE_TO_OCR)
 
 
 def _level_picture(words: Words, word: int, strength: Raster) -> Raster:

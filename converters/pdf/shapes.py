@@ -3,7 +3,7 @@
 import ctypes
 import string
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 import cv2
 import numpy as np
@@ -18,7 +18,6 @@ FONTS = (
     *("Times-Roman", "Times-Bold", "Times-Italic", "Times-BoldItalic"),
 )
 CHARACTERS = string.ascii_letters + string.digits + "!#$%&()*+/:;<=>?@[\\]{}£¥§©®€ßàáâäçèéêëìíîñòóôöùúûüÄÉÖÜ"
-LOOK_ALIKES = str.maketrans("I1|!ı0‘’“”„–—−", 'lllllo\'\'"""---')
 SIZE_PX = 20
 LEAST_LIKENESS = 0.6
 LEAD_OF_A_RIVAL = 0.05
@@ -41,14 +40,13 @@ def look_right(glyphs: Glyphs, strength: Raster) -> Flags:
     return is_like & (glyphs.angle % 90 == 0)  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=4096)
-def family_of(character: str) -> str:
-    """The same for characters that differ only in accent or case, or that no eye tells apart."""
-    return unicodedata.normalize("NFD", character)[0].translate(LOOK_ALIKES).lower()[0]
+def bare_letters(text: str) -> str:
+    """One for each character, without its accent or its case."""
+    return "".join(unicodedata.normalize("NFD", character)[0].lower()[0] for character in text)
 
 
 def _families(glyphs: Glyphs) -> Ints:
-    return np.array([ord(family_of(character)) for character in glyphs.text])
+    return np.array(list(map(ord, bare_letters(glyphs.text))))
 
 
 def _shapes(glyphs: Glyphs, strength: Raster) -> Raster:

@@ -17,7 +17,7 @@ def inspect(file: BinaryIO, page_count: int, numbers: range) -> tuple[set[LeftOu
     """Return what no output will hold, and each page's `/UserUnit` where it has one."""
     file.seek(0)
     try:
-        with pikepdf.open(file) as pdf:
+        with pikepdf.open(file, access_mode=pikepdf.AccessMode.mmap) as pdf:
             pages = list(pdf.pages)
             _check_whole(pdf, len(pages), page_count)
             chosen = dict(zip(numbers, pages[numbers.start - 1 :], strict=False))

@@ -72,7 +72,7 @@ def _confirm(words: Words, ink: Ink, probe: Probe | None, layer: TextLayer) -> N
     is_too_small = words.em < SMALLEST_LEGIBLE_EM_PX
     is_seen = words.with_any(shows_at_all) & ~is_too_small
     is_cut = ~shows_at_all | (~shows_whole & glyphs.are(_fills_its_box))
-    is_twin, is_overlapped = _overlaps(words, is_seen & words.with_any(~glyphs.is_low))
+    is_twin, is_overlapped = _overlaps(words, is_seen)
     confirmed = exact = is_seen & ~is_twin & ~is_overlapped & ~words.with_any(is_cut | glyphs.are(_is_unnamed))
     if probe:
         confirmed, exact = probe.check(words, confirmed, ink.strength)
@@ -100,12 +100,13 @@ def _fills_its_box(character: str) -> bool:
 def _overlaps(words: Words, among: Flags) -> tuple[Flags, Flags]:
     """Second prints of a word, which make it bold or shade it; and words under or over different ones."""
     is_twin, is_overlapped = np.zeros_like(among), np.zeros_like(among)
+    has_letters = words.with_any(~words.glyphs.is_low)
     # The upright boxes of slanting words overlap where the words do not.
     for one, other in words.overlaps(among & (words.glyphs.angle[words.first] % 90 == 0)):
         boxes = words.boxes[[one, other]]
         if words.texts[one] == words.texts[other] and np.ptp(boxes, axis=0).max() <= FARTHEST_SHADOW * words.em[one]:
             words.boxes[one] = [*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)]
             is_twin[other] = True
-        else:
+        elif has_letters[one] and has_letters[other]:
             is_overlapped[[one, other]] = True
     return is_twin, is_overlapped

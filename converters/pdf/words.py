@@ -10,6 +10,7 @@ from pipeline.page import Box, Word
 
 # In ems.
 ASCENT, DESCENT = 0.9, 0.25
+NO_ROOM = 0.04
 NARROWEST_SPACE = 0.14
 WIDEST_LETTER_SPACING = 0.65
 TIGHTEST_KERNING = 0.35
@@ -42,7 +43,9 @@ class Words:
         """The pairs of words that are drawn over each other."""
         order = np.flatnonzero(among)
         order = order[np.argsort(self.boxes[order, 1], kind="stable")]
-        boxes, slack = self.boxes[order], SMALLEST_OVERLAP * self.em[order] + 2 * FRINGE_PX
+        boxes = self.boxes[order]
+        thickness = np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
+        slack = np.minimum(SMALLEST_OVERLAP * self.em[order] + 2 * FRINGE_PX, 0.75 * thickness)
         # Each word meets only those whose top lies within its height.
         counts = np.maximum(np.searchsorted(boxes[:, 1], boxes[:, 3]) - np.arange(len(order)) - 1, 0)
         one = np.repeat(np.arange(len(order)), counts)
@@ -99,13 +102,16 @@ def _beginnings(glyphs: Glyphs) -> Flags:
     """Whether each glyph begins a word."""
     em, space = np.maximum(glyphs.em[1:], glyphs.em[:-1]), glyphs.space_before[1:]
     leaves_line = (np.diff(glyphs.angle) != 0) | (np.abs(np.diff(glyphs.baseline)) > LARGEST_STEP_ON_A_LINE * em)
-    # Either may be on the left, since some scripts run from the right.
-    gaps = np.maximum(glyphs.start[1:] - glyphs.end[:-1], glyphs.start[:-1] - glyphs.end[1:]) / em
+    forwards, backwards = glyphs.start[1:] - glyphs.end[:-1], glyphs.start[:-1] - glyphs.end[1:]
+    runs_leftwards = glyphs.are(_runs_leftwards)
+    gaps = np.where(runs_leftwards[1:] | runs_leftwards[:-1], np.maximum(forwards, backwards), forwards) / em
     is_stacked = glyphs.shares_ink[1:] | glyphs.are(_is_mark)[1:]
-    certain = leaves_line | (space == Space.TYPED) | (np.diff(_is_leader(glyphs)) != 0)
+    # InDesign follows each ligature with a space that takes no room.
+    is_typed_space = (space == Space.TYPED) & ~(glyphs.shares_ink[:-1] & (gaps < NO_ROOM))
+    certain = leaves_line | is_typed_space | np.diff(_is_leader(glyphs))
     steps_back = (gaps < -TIGHTEST_KERNING) & ~is_stacked
     is_wide = gaps - _letter_spacing(np.where(certain, np.inf, gaps)) > NARROWEST_SPACE
-    is_guessed_space = (space == Space.GUESSED) & (gaps < NARROWEST_SPACE) & (gaps > 0.3 * NARROWEST_SPACE)
+    is_guessed_space = (space == Space.GUESSED) & (gaps < NARROWEST_SPACE) & (gaps > NO_ROOM)
     return np.append(True, certain | steps_back | is_wide | is_guessed_space)
 
 
@@ -125,6 +131,10 @@ def _is_leader(glyphs: Glyphs) -> Flags:
 
 def _is_filler(character: str) -> bool:
     return character in "._…"
+
+
+def _runs_leftwards(character: str) -> bool:
+    return unicodedata.bidirectional(character) in ("R", "AL")
 
 
 def _is_mark(character: str) -> bool:
