@@ -1,8 +1,8 @@
 """The spool is the only state a job has. Drivers can lose anything else, and derive it from here again.
 
-    <id>/job.json       what was asked, fixed on admission
-    <id>/work/          the original and all that is made from it; deleted when the job ends
-    <id>/outcome.json   written once, when the job ends
+<id>/job.json       what was asked, fixed on admission
+<id>/work/          the original and all that is made from it; deleted when the job ends
+<id>/outcome.json   written once, when the job ends
 """
 
 import re
@@ -17,7 +17,7 @@ from typing import Literal, TypeVar
 import msgspec
 
 from converters.admission import admit
-from pipeline.errors import NotSanitized, Reason
+from pipeline.errors import NotSanitized, Reason, UsageError
 from pipeline.files import locked, write_private
 from workers.options import Options
 
@@ -31,6 +31,9 @@ class Record(msgspec.Struct, frozen=True):
     options: Options
     out: str
     admitted_at: float
+    door: str = ""
+    """How it came to the service, such as "api", "submit" or "drop"."""
+    urgent: bool = False
     format: Literal[1] = 1
 
 
@@ -77,6 +80,12 @@ class Job:
         except FileNotFoundError:
             return None
 
+    def ended_at(self) -> float | None:
+        try:
+            return (self.folder / "outcome.json").stat().st_mtime
+        except FileNotFoundError:
+            return None
+
     def ending(self) -> AbstractContextManager[None]:
         """Held while a job ends, so that it cannot be published and failed at once."""
         return locked(self.folder / "job.json")
@@ -85,12 +94,16 @@ class Job:
         """End the job with this error, unless it has ended already."""
         with self.ending():
             if self.outcome() is None:
-                # Deleting comes first: on a full disk it makes room for the outcome.
-                self.delete_work()
                 self.end(Outcome.of_error(error))
 
     def end(self, outcome: Outcome) -> None:
-        write_private(self.folder / "outcome.json", msgspec.json.encode(outcome))
+        file, content = self.folder / "outcome.json", msgspec.json.encode(outcome)
+        try:
+            write_private(file, content)
+        except OSError:
+            # On a full disk, this makes room.
+            self.delete_work()
+            write_private(file, content)
         self.delete_work()
 
     def delete_work(self) -> None:
@@ -106,7 +119,16 @@ class Spool:
         self.folder = folder
 
     def admit(
-        self, source: Path, options: Options, out: Path, *, name: str = "", move: bool = False, job_id: str = ""
+        self,
+        source: Path,
+        options: Options,
+        out: Path,
+        *,
+        name: str = "",
+        move: bool = False,
+        job_id: str = "",
+        door: str = "",
+        urgent: bool = False,
     ) -> Job:
         """Check a file and take it in, whole or not at all. Raises `Refused`.
 
@@ -121,7 +143,7 @@ class Spool:
             (shutil.move if move else shutil.copyfile)(source, draft.original)
             draft.original.chmod(0o600)
             draft.save("name", Path(name).stem.encode(errors="replace").decode() if options.keep_names else "")
-            record = Record(file_format.name, options, str(out.absolute()), time.time())
+            record = Record(file_format.name, options, str(out.absolute()), time.time(), door, urgent)
             write_private(draft.folder / "job.json", msgspec.json.encode(record))
             draft.folder.rename(job.folder)
         finally:
@@ -135,3 +157,20 @@ class Spool:
     def jobs(self) -> list[Job]:
         """Oldest first."""
         return [Job(folder) for folder in sorted(self.folder.iterdir()) if JOB_ID.fullmatch(folder.name)]
+
+    def remove(self, job: Job) -> None:
+        shutil.rmtree(job.folder.rename(self.folder / f".{job.id}"), ignore_errors=True)
+
+    def sweep(self) -> None:
+        """Delete what a crash left half made or half deleted. Only while nothing is being admitted."""
+        for leftover in self.folder.glob(".*"):
+            (shutil.rmtree if leftover.is_dir() else Path.unlink)(leftover)
+        for job in self.jobs():
+            try:
+                if job.record and job.outcome():
+                    job.delete_work()
+            except msgspec.ValidationError:
+                raise UsageError("The spool holds jobs of another inkout version. Let that one finish them.") from None
+            except msgspec.DecodeError:
+                # A power cut can leave an empty file.
+                self.remove(job)

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from pipeline.errors import Failed, NotSanitized, Reason, internal_failure
 from workers.spool import Job
 
+STEP_OVERHEAD_S = 300
+"""On top of the converters' own deadlines, for a worker that hangs in our code."""
+
 
 class Stage(StrEnum):
     CONVERT = "convert"
@@ -71,6 +74,11 @@ def run_step(job: Job, step: Step) -> None:
         job.fail(storage_failure(error))
     except Exception as error:
         job.fail(internal_failure(error))
+
+
+def step_deadline_s(job: Job) -> float:
+    limits = job.options.limits
+    return limits.convert_s + limits.rasterize_s + limits.ocr_s + STEP_OVERHEAD_S
 
 
 def storage_failure(error: OSError) -> Failed:

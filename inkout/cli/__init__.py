@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from inkout.cli import sanitize, text, verify
+from inkout.cli import sanitize, service, text, verify
 from pipeline.errors import NotSanitized, UsageError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 app.add_typer(sanitize.commands)
 app.add_typer(text.commands)
 app.add_typer(verify.commands)
+app.add_typer(service.commands)
 
 
 def main() -> None:

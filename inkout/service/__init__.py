@@ -1,0 +1,1 @@
+"""`inkout serve`: the HTTP API and the drop folder, in front of the queue."""

@@ -1,0 +1,101 @@
+"""Sees every open job of a spool to its end, whatever is killed on the way."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, InvalidStateError
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from redis import RedisError
+
+from pipeline.errors import Failed, Reason
+from workers.queue.broker import ENDINGS, Broker
+from workers.spool import Job
+
+CHECK_EVERY_S = 1
+
+log = logging.getLogger(__name__)
+
+
+class OpenJob(NamedTuple):
+    job: Job
+    since: float
+    """By the monotonic clock, so that time in which the service was off does not count."""
+    ended: Future[None]
+
+    def wake(self) -> None:
+        with suppress(InvalidStateError):
+            self.ended.set_result(None)
+
+
+class Driver:
+    """Workers pass a job on by themselves. This starts it, hears of its end, and steps in when it stalls."""
+
+    def __init__(self, broker: Broker, deadline_s: float, on_end: Callable[[Job], None]) -> None:
+        self.open: dict[str, OpenJob] = {}
+        self._broker = broker
+        self._deadline_s = deadline_s
+        self._on_end = on_end
+        self._stopping = threading.Event()
+
+    def add(self, job: Job) -> None:
+        self.open[job.id] = OpenJob(job, time.monotonic(), Future())
+        with suppress(OSError):
+            self._broker.send_next(job)
+
+    def close_if_ended(self, job: Job) -> None:
+        if not job.outcome() and job.folder.exists():
+            return
+        # Its worker may have been killed between the outcome and the deleting.
+        job.delete_work()
+        if entry := self.open.pop(job.id, None):
+            try:
+                self._on_end(job)
+            finally:
+                entry.wake()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        thread = threading.Thread(target=self._run, name="driver", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._stopping.set()
+            with suppress(RedisError):
+                self._broker.redis.publish(ENDINGS, "")
+            thread.join()
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._listen()
+            except Exception as error:
+                log.warning("Jobs wait, since the queue or the spool is out of reach (%s).", type(error).__name__)
+                self._stopping.wait(CHECK_EVERY_S)
+
+    def _listen(self) -> None:
+        with self._broker.redis.pubsub(ignore_subscribe_messages=True) as endings:  # type: ignore[no-untyped-call]
+            endings.subscribe(ENDINGS)
+            while not self._stopping.is_set():
+                self._check_all()
+                until = time.monotonic() + CHECK_EVERY_S
+                while (left := until - time.monotonic()) > 0 and not self._stopping.is_set():
+                    message = endings.get_message(timeout=left)
+                    if message and (entry := self.open.get(message["data"].decode())):
+                        self.close_if_ended(entry.job)
+
+    def _check_all(self) -> None:
+        entries = list(self.open.values())
+        waiting = self._broker.waiting_jobs() if entries else set()
+        for job, since, _ in entries:
+            # On a full disk, one job that cannot end must not hold up those whose end makes room.
+            with suppress(OSError):
+                if time.monotonic() - since > self._deadline_s:
+                    advice = "Check that every queue has a worker, or add workers."
+                    job.fail(Failed(Reason.TIMEOUT, f"No result came within {self._deadline_s / 3600:g} h. {advice}"))
+                elif job.id not in waiting:
+                    self._broker.send_next(job, again=True)
+                self.close_if_ended(job)

@@ -1,0 +1,95 @@
+"""The Celery app of one worker process. It runs each task inline, so it never holds a message while it works."""
+
+import faulthandler
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from celery import signals
+from celery.exceptions import WorkerTerminate
+
+from pipeline.detection.detector import detector_for
+from pipeline.errors import Failed, Reason
+from pipeline.home import home_folder
+from pipeline.policy import Policy
+from workers import stages
+from workers.queue.broker import TASK, Broker
+from workers.queue.processes import redis_url
+from workers.queue.tickets import Ticket
+from workers.spool import Spool
+from workers.steps import run_step, step_deadline_s
+
+TRIES = 3
+GRACE_S = 10
+
+log = logging.getLogger(__name__)
+spool = Spool(home_folder("spool"))
+broker = Broker(redis_url(), as_worker=True)
+app = broker.celery
+
+
+def run_ticket(job_id: str, name: str) -> None:
+    if (job := spool.job(job_id)) is None:
+        log.warning("Job %s was deleted, or this worker does not share the service's INKOUT_HOME.", job_id)
+        return
+    try:
+        _redeem(Ticket(job, name))
+        broker.send_next(job)
+    except OSError as error:
+        # The driver sends the ticket again.
+        log.warning("Job %s could not be read or written (%s).", job_id, error.strerror)
+    if job.outcome():
+        broker.announce_end(job)
+
+
+def _redeem(ticket: Ticket) -> None:
+    job = ticket.job
+    with ticket.held() as ours:
+        if not ours:
+            return
+        with ticket.counted() as deaths:
+            if deaths >= TRIES:
+                advice = "Split it or save a fresh copy, or give the workers more memory."
+                job.fail(Failed(Reason.INTERNAL, f"The worker died {TRIES} times on this file. {advice}"))
+            for step in ticket.steps:
+                with _deadline(step_deadline_s(job)):
+                    run_step(job, step)
+        ticket.file.unlink(missing_ok=True)
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    """Celery's time limits need its prefork pool. Native code hears no signal, so there the process ends."""
+
+    def expire(*_: object) -> None:
+        raise Failed(Reason.TIMEOUT, f"One step took more than {seconds:g} s. Split or simplify the file.")
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    faulthandler.dump_traceback_later(seconds + GRACE_S, exit=True)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _warm_up(**_: object) -> None:
+    stages.warm_up(for_office=False)
+    detector_for(Policy())
+
+
+def _stop_at_once_when_asked(**_: object) -> None:
+    """Celery would finish the step, which can take minutes. Any step can run again."""
+
+    def stop(*_: object) -> None:
+        raise WorkerTerminate(0)
+
+    signal.signal(signal.SIGTERM, stop)
+
+
+app.conf.worker_redirect_stdouts = False
+app.task(name=TASK)(run_ticket)
+signals.worker_init.connect(_warm_up)
+signals.worker_ready.connect(_stop_at_once_when_asked)
