@@ -1,6 +1,7 @@
 """Parts a page's glyphs into words."""
 
 import unicodedata
+from itertools import compress
 
 import numpy as np
 
@@ -17,8 +18,8 @@ TIGHTEST_KERNING = 0.35
 LARGEST_STEP_ON_A_LINE = 0.2
 SMALLEST_OVERLAP = 0.3
 
-FRINGE_PX = 1
-"""Smoothing draws this far outside a glyph's outline."""
+FRINGE_PX = (-1.6, -1, 2, 2)
+"""From a glyph's outline to the last pixel that smoothing can touch. PDFium draws up to a pixel further left."""
 
 
 class Words:
@@ -31,8 +32,8 @@ class Words:
         self.end: Ints = np.append(self.first[1:], len(glyphs))
         self.of_glyph: Ints = np.cumsum(begins) - 1
         self.em = self._most(glyphs.em)
-        corners = [np.floor(self._least(glyphs.ink[:, :2])), np.ceil(self._most(glyphs.ink[:, 2:]))]
-        self.boxes: Ints = np.hstack([corners[0] - FRINGE_PX, corners[1] + FRINGE_PX]).astype(np.int64)
+        self._drawn = np.floor(glyphs.ink + FRINGE_PX)
+        self.boxes: Ints = np.hstack([self._least(self._drawn[:, :2]), self._most(self._drawn[:, 2:])]).astype(np.int64)
         text = glyphs.text
         self.texts = [text[first:end] for first, end in zip(self.first.tolist(), self.end.tolist(), strict=True)]
 
@@ -45,7 +46,7 @@ class Words:
         order = order[np.argsort(self.boxes[order, 1], kind="stable")]
         boxes = self.boxes[order]
         thickness = np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
-        slack = np.minimum(SMALLEST_OVERLAP * self.em[order] + 2 * FRINGE_PX, 0.75 * thickness)
+        slack = np.minimum(SMALLEST_OVERLAP * self.em[order] - FRINGE_PX[0] + 1, 0.75 * thickness)
         # Each word meets only those whose top lies within its height.
         counts = np.maximum(np.searchsorted(boxes[:, 1], boxes[:, 3]) - np.arange(len(order)) - 1, 0)
         one = np.repeat(np.arange(len(order)), counts)
@@ -57,31 +58,25 @@ class Words:
         return list(zip(order[one].tolist(), order[other].tolist(), strict=True))
 
     def as_read(self, chosen: Flags, exact: Flags) -> list[Word]:
-        """Only `exact` words say where each of their characters stands."""
+        """Only `exact` words say where their characters stand, and only those that a value can be a part of."""
         glyphs, baseline, flows = self.glyphs, self.glyphs.baseline[self.first], self.glyphs.angle[self.first]
-        sides = (
-            self._least(glyphs.start),
-            baseline - ASCENT * self.em,
-            self._most(glyphs.end),
-            baseline + DESCENT * self.em,
+        top, bottom = baseline - ASCENT * self.em, baseline + DESCENT * self.em
+        levels = np.column_stack([self._least(glyphs.start), top, self._most(glyphs.end), bottom]).round().astype(int)
+        words = list(
+            map(Word, self.texts, map(Box, *self.boxes.T.tolist()), map(Box, *levels.T.tolist()), flows.tolist())
         )
-        levels = np.column_stack(sides).round().astype(int)
-        spans = self._spans()
-        columns = self.boxes, levels, flows, self.first, np.where(exact & (flows == 0), self.end, self.first), chosen
-        return [
-            Word(text, Box._make(box), Box._make(level), flow, None, spans[first:end] or None)
-            for text, box, level, flow, first, end, is_chosen in zip(
-                self.texts, *(column.tolist() for column in columns), strict=True
-            )
-            if is_chosen
-        ]
+        lefts, rights = self._spans()
+        for index in np.flatnonzero(exact & (flows == 0) & self.with_any(~glyphs.are(_is_cased_letter))).tolist():
+            own = slice(self.first[index], self.end[index])
+            words[index].spans = list(zip(lefts[own], rights[own], strict=True))
+        return list(compress(words, chosen.tolist()))
 
-    def _spans(self) -> list[tuple[int, int]]:
-        """Each has the margin of its word's box."""
-        left, right = np.floor(self.glyphs.ink[:, 0]), np.ceil(self.glyphs.ink[:, 2])
-        left += (self.boxes[:, 0] - self._least(left))[self.of_glyph]
-        right += (self.boxes[:, 2] - self._most(right))[self.of_glyph]
-        return list(zip(left.astype(int).tolist(), right.astype(int).tolist(), strict=True))
+    def _spans(self) -> tuple[list[int], list[int]]:
+        """Left and right of each glyph, grown as its word's box was."""
+        left, right = self._drawn[:, 0], self._drawn[:, 2]
+        left = left + (self.boxes[:, 0] - self._least(left))[self.of_glyph]
+        right = right + (self.boxes[:, 2] - self._most(right))[self.of_glyph]
+        return left.astype(int).tolist(), right.astype(int).tolist()
 
     def _least(self, values: Floats) -> Floats:
         return np.minimum.reduceat(values, self.first)
@@ -127,6 +122,10 @@ def _is_leader(glyphs: Glyphs) -> Flags:
     is_filler = np.pad(glyphs.are(_is_filler), 2)
     of_three = is_filler[:-2] & is_filler[1:-1] & is_filler[2:]
     return of_three[:-2] | of_three[1:-1] | of_three[2:]
+
+
+def _is_cased_letter(character: str) -> bool:
+    return character.islower() or character.isupper()
 
 
 def _is_filler(character: str) -> bool:
