@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 from pipeline.detection.known import KnownValues
 from pipeline.errors import UsageError
@@ -84,7 +85,7 @@ class Vault:
                 self._numbering.issue(entries)
             else:
                 with self._transaction(write=True) as file:
-                    self._check_form()
+                    self._check_form(self._numbering.form)
                     file.add(self._numbering.issue(entries))
             return [self._numbering.placeholder(entry) or "" for entry in entries]
 
@@ -101,6 +102,20 @@ class Vault:
         numbering = self._current()
         with self._lock:
             return numbering.known()
+
+    def state(self) -> tuple[str | None, int]:
+        """Its random id and its number of values. Whatever changes a named vault changes this."""
+        numbering = self._current()
+        return numbering.identity, len(numbering.entries)
+
+    def added_after(self, count: int) -> list[Entry]:
+        numbering = self._current()
+        with self._lock:
+            return list(islice(numbering.entries.values(), count, None))
+
+    def check(self) -> None:
+        """Raise before any work what `placeholders` would raise after it."""
+        self._check_form(self.form)
 
     def reserve(self, text: str) -> None:
         """Give out none of the numbers that placeholders in this text already carry."""
@@ -133,8 +148,8 @@ class Vault:
             self._numbering = Numbering(self._wanted_form)
             raise
 
-    def _check_form(self) -> None:
-        if (form := self._numbering.form) != self._wanted_form:
+    def _check_form(self, form: Form) -> None:
+        if form != self._wanted_form:
             raise UsageError(
                 f"This vault has placeholders like {form.write(Kind.PHONE, 1)}, and the policy asks for "
                 f"{self._wanted_form.write(Kind.PHONE, 1)}. Use the policy that it was made with, or another vault."
