@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import islice
 from mmap import mmap
+from pathlib import Path
 from typing import BinaryIO
 
 from pipeline.errors import Reason, Refused
@@ -20,6 +21,7 @@ MACRO_TYPE = re.compile(rb'<Override[^>]*"application/vnd\.ms-(office\.vbaProjec
 MACRO_STORAGES = {"macros", "_vba_project_cur"}
 # [MS-PPT] 2.4.11: a VBAInfoAtom whose fHasMacros is set.
 POWERPOINT_MACROS = re.compile(rb"\x02\0\0\x04\x0c\0\0\0....\x01\0\0\0\x02\0\0\0", re.DOTALL)
+HIDDEN = re.compile(rb"hidden=.[1t]")
 ENCRYPTED_STREAMS = {"encryptedpackage", "encryptedsummary"}
 
 
@@ -75,7 +77,17 @@ def check_ole(file: BinaryIO, content: mmap) -> bytes:
     return f"/{'/'.join(names)}/".encode(errors="replace")
 
 
-def chunks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+def visible_rows_at_least(workbook: Path) -> int:
+    """Count an admitted XLSX file's rows in its raw bytes, a hundred times faster than LibreOffice loads them."""
+    with zipfile.ZipFile(workbook) as archive:
+        if re.search(rb"(?i)state=.(very)?hidden|Print_Area", _start_of(archive, "xl/workbook.xml")):
+            return 0
+        sheets = [member for member in archive.infolist() if member.filename.startswith("xl/worksheets/")]
+        chunks = (chunk for sheet in sheets for chunk in _chunks_of(archive, sheet))
+        return sum(chunk.count(b"</c></row>") - len(HIDDEN.findall(chunk)) for chunk in chunks)
+
+
+def _chunks_of(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
     with archive.open(member) as stream:
         while chunk := stream.read(MIB):
             yield chunk
@@ -99,13 +111,13 @@ def _check_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
     """Declared sizes can lie, and zipfile would stop at the declared end without a word."""
     one_byte_more = copy.copy(member)
     one_byte_more.file_size += 1
-    if sum(map(len, chunks_of(archive, one_byte_more))) != member.file_size:
+    if sum(map(len, _chunks_of(archive, one_byte_more))) != member.file_size:
         raise corrupt()
 
 
 def _start_of(archive: zipfile.ZipFile, name: str) -> bytes:
     members = [member for member in archive.infolist() if member.filename.lower() == name]
-    return next(chunks_of(archive, members[0]), b"") if members else b""
+    return next(_chunks_of(archive, members[0]), b"") if members else b""
 
 
 def _too_many_members(limits: Limits) -> Refused:

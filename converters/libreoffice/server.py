@@ -12,6 +12,7 @@ import unohelper
 
 from converters.child import serve
 from converters.libreoffice.documents import convert
+from converters.libreoffice.orders import Order, TurnedDown
 
 
 class Server:
@@ -28,9 +29,16 @@ class Server:
         try:
             with source.open("wb") as copy:
                 shutil.copyfileobj(files[0], copy)
-            left_out = convert(self._context, source, target, **json.loads(request))
+            left_out = convert(self._context, source, target, Order(*json.loads(request)))
             with target.open("rb") as pdf:
                 shutil.copyfileobj(pdf, files[1])
+        except TurnedDown as reason:
+            return json.dumps(str(reason)).encode()
+        except Exception:
+            import traceback
+
+            traceback.print_exc()
+            raise
         finally:
             source.unlink(missing_ok=True)
             target.unlink(missing_ok=True)

@@ -1,7 +1,6 @@
 """Finds LibreOffice, and starts it with our server inside."""
 
 import configparser
-import os
 import shutil
 from functools import cache
 from pathlib import Path
@@ -20,10 +19,15 @@ PARTS = {
     "python3-uno": "libpythonloaderlo.*",
 }
 
+LAUNCHER = """set -e
+mkdir -p user/extensions user/temp
+cp "$1" user
 # A profile that does not name LibreOffice's build makes it start twice.
-LAUNCHER = """
-mkdir -p user/extensions && cp "$1" user && printf %s "$2" >user/extensions/buildid &&
-exec "$3" "-env:UserInstallation=file://$PWD" --headless --norestore --nolockcheck --nologo service:inkout.Server
+printf %s "$2" >user/extensions/buildid
+# A file in its place keeps out embedded fonts, whose glyphs could spell other words than the text holds.
+: >user/temp/embeddedfonts
+# On a path it would find GnuPG, which it starts five times, and perhaps another Python to take the library from.
+PATH=/nowhere exec "$3" '-env:UserInstallation=$SYSUSERHOME' --headless --norestore --nolockcheck service:inkout.Server
 """
 
 
@@ -44,8 +48,6 @@ def libreoffice() -> WarmChild:
     program = next(home.glob("program/soffice.bin"), home / "MacOS" / "soffice")
     arguments = [str(SERVER / "registrymodifications.xcu"), version["Version"]["buildid"], str(program)]
     environment = {
-        # LibreOffice's Python would take the library of the first Python on the path for its own.
-        "PATH": os.defpath,
         "PYTHONPATH": str(CODE_ROOT),
         "SAL_USE_VCLPLUGIN": "svp",
         "URE_MORE_SERVICES": f"${{.override:$URE_BOOTSTRAP:URE_MORE_SERVICES}} {(SERVER / 'server.rdb').as_uri()}",

@@ -1,0 +1,48 @@
+"""Text documents, as their author would hand them over: changes accepted, and nothing hidden shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import uno
+from com.sun.star.beans import PropertyValue
+
+from converters.libreoffice.orders import Order
+from converters.libreoffice.paper import A4_HEIGHT, A4_WIDTH, MARGIN, set_paper
+
+TYPEWRITER_CHARACTER_WIDTH = 212
+
+
+def prepare(document: Any, order: Order) -> Iterator[str]:
+    if order.line_length:
+        width = max(A4_WIDTH, (order.line_length + 1) * TYPEWRITER_CHARACTER_WIDTH + 2 * MARGIN)
+        set_paper(document.StyleFamilies["PageStyles"]["Standard"], width, A4_HEIGHT)
+    if any(change.RedlineType == "Delete" for change in document.Redlines):
+        yield "tracked deletions"
+    if document.Redlines.hasElements():
+        _accept_changes(document)
+    if _has_hidden_text(document):
+        yield "hidden text"
+    for field in list(document.TextFields):
+        if field.supportsService("com.sun.star.text.textfield.Annotation"):
+            yield "comments"
+        elif any(".docinfo." in service for service in field.SupportedServiceNames):
+            field.IsFixed = True
+    # The count includes blank left-hand pages, which are not exported.
+    order.check_length(document.CurrentController.PageCount / 2)
+
+
+def _accept_changes(document: Any) -> None:
+    document.RedlineProtectionKey = uno.ByteSequence(b"")
+    dispatcher = uno.getComponentContext().ServiceManager.createInstance("com.sun.star.frame.DispatchHelper")
+    dispatcher.executeDispatch(document.CurrentController.Frame, ".uno:AcceptAllTrackedChanges", "", 0, ())
+    if document.Redlines.hasElements():
+        raise RuntimeError
+
+
+def _has_hidden_text(document: Any) -> bool:
+    search = document.createSearchDescriptor()
+    search.SearchStyles = True
+    search.setSearchAttributes((PropertyValue(Name="CharHidden", Value=True),))
+    return bool(document.findFirst(search)) or any(not section.IsCurrentlyVisible for section in document.TextSections)
