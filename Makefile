@@ -12,6 +12,15 @@ run: programs .venv/installed
 test: test-programs .venv/installed .venv-hermes/installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# For your own files: make smoke FIXTURES=folder VALUES=file
+FIXTURES ?= fixtures/samples
+VALUES ?= $(if $(filter fixtures/samples,$(FIXTURES)),fixtures/values.txt)
+smoke: programs .venv/installed
+	$(BIN)/inkout smoke '$(FIXTURES)' -o build/smoke $(if $(VALUES),--values '$(VALUES)')
+
+install-check: test-programs .venv/installed
+	scripts/check-install
+
 lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

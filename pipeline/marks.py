@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from pipeline.detection.detector import detector_for
-from pipeline.detection.known import KnownValues
 from pipeline.findings import Finding, Kind
-from pipeline.masking.vault import open_vault
+from pipeline.masking.vault import Vault
 from pipeline.policy import Policy
 
 NAME_CHARACTERS = 50
@@ -33,15 +32,15 @@ def mark_document(
 ) -> tuple[list[list[Mark]], str]:
     """Return each page's marks, and the masked file name."""
     detector = detector_for(policy)
-    with open_vault(vault, policy) as numbering:
-        known = numbering.known() if vault else KnownValues()
-        findings = detector.settle(texts, candidates, ocr=by_ocr, known=known, consecutive=True)
-        # A file name parts its words with anything but spaces.
-        spoken_name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_+]", " ", name)
-        findings += detector.settle([spoken_name], [detector.candidates(spoken_name)], known=known)
-        pages = list(zip([*texts, spoken_name], findings, strict=True))
-        values = [(found.kind, text[found.start : found.end]) for text, page in pages for found in page]
-        placeholders = iter(numbering.placeholders(values))
+    numbering = Vault(vault, policy)
+    known = numbering.known()
+    findings = detector.settle(texts, candidates, ocr=by_ocr, known=known, consecutive=True)
+    # A file name parts its words with anything but spaces.
+    spoken_name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_+]", " ", name)
+    findings += detector.settle([spoken_name], [detector.candidates(spoken_name)], known=known)
+    pages = list(zip([*texts, spoken_name], findings, strict=True))
+    values = [(found.kind, text[found.start : found.end]) for text, page in pages for found in page]
+    placeholders = iter(numbering.placeholders(values))
     marks = [[Mark(found.start, found.end, found.kind, next(placeholders)) for found in page] for page in findings]
     return marks[:-1], _folder_name(spoken_name, marks[-1])
 

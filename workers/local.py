@@ -20,11 +20,9 @@ from pipeline.errors import NotSanitized
 from pipeline.files import locked
 from pipeline.home import home_folder
 from workers.spool import Job, Spool
-from workers.steps import Step, next_steps, run_step
+from workers.steps import Step, next_steps, run_step, step_deadline_s
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-STEP_OVERHEAD_S = 300
-"""On top of the converters' own deadlines, for a worker that hangs in our code."""
 
 
 class Driver:
@@ -91,12 +89,10 @@ def _idle_workers(_home: Path, _pid: int) -> LifoQueue[WarmChild]:
 
 
 def _run_on_worker(job: Job, step: Step) -> None:
-    limits = job.options.limits
     idle = _idle_workers(home_folder(), os.getpid())
     worker = idle.get()
     try:
-        deadline_s = limits.convert_s + limits.rasterize_s + limits.ocr_s + STEP_OVERHEAD_S
-        worker.call(msgspec.msgpack.encode((os.fsencode(job.folder), step)), [], deadline_s)
+        worker.call(msgspec.msgpack.encode((os.fsencode(job.folder), step)), [], step_deadline_s(job))
     except NotSanitized as error:
         job.fail(error)
     finally:

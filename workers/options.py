@@ -32,7 +32,12 @@ def parse_options(
     verify: bool = False,
 ) -> Options:
     """Turn options as users type them into values, or raise `UsageError` before any work starts."""
-    return Options(load_policy(policy), load_limits(limits), parse_pages(pages), vault, keep_names, pdf, verify)
+    options = Options(load_policy(policy), load_limits(limits), parse_pages(pages), vault, keep_names, pdf, verify)
+    if vault is not None:
+        from pipeline.masking.vault import Vault
+
+        Vault(vault, options.policy).check()
+    return options
 
 
 def parse_pages(text: str | None) -> PageRange:

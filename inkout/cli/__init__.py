@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from inkout.cli import sanitize, service, text, verify
+from inkout.cli import doctor, sanitize, scan, service, text, verify
 from pipeline.errors import NotSanitized, UsageError
 
 app = typer.Typer(
@@ -15,8 +15,10 @@ app = typer.Typer(
 )
 app.add_typer(sanitize.commands)
 app.add_typer(text.commands)
+app.add_typer(scan.commands)
 app.add_typer(verify.commands)
 app.add_typer(service.commands)
+app.add_typer(doctor.commands)
 
 
 def main() -> None:

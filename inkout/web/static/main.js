@@ -5,6 +5,7 @@ import { openReview } from "./review.js";
 
 // The service keeps no file names, so this tab remembers those that it sent.
 const names = JSON.parse(sessionStorage.getItem("names") ?? "{}");
+const DOORS = { drop: "From the drop folder", submit: "From the command line", hermes: "From Hermes" };
 let jobs = [];
 let chosen = null;
 let reviewed = null;
@@ -61,8 +62,8 @@ function entry(job) {
     return show();
   };
   const properties = { id: `job-${job.id}`, className: job.status, ariaCurrent: String(job.id === chosen), onclick };
-  const title = element("strong", {}, names[job.id] ?? job.id);
-  return element("li", {}, element("button", properties, title, state(job), element("small", {}, time)));
+  const title = element("strong", {}, names[job.id] ?? DOORS[job.door] ?? "Sent by a program");
+  return element("li", {}, element("button", properties, title, state(job), element("small", { title: job.id }, time)));
 }
 
 function state(job) {
