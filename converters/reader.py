@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 
 from converters.formats import Family, Format
+from converters.looking.models import data_folder, model_names
 from converters.reader_messages import Look, Rasterize, Survey, SurveyFile, pack, unpack, unpack_page
 from converters.runner import WarmChild
-from converters.looking.models import data_folder, model_names
 from pipeline.limits import MIB, Limits
 from pipeline.page import Method, Page, PageRange
 from pipeline.policy import Policy
@@ -33,6 +33,7 @@ def survey(path: Path, file_format: Format, limits: Limits, pages: PageRange, *,
 
 def rasterize(path: Path, survey: Survey, number: int, limits: Limits, policy: Policy) -> Page:
     """Draw one page, counted from 1. Unless its `unread` is None, `read_by_ocr` must finish it."""
+    model_names(policy.ocr_languages)  # The child could not tell the user which model is missing.
     request = Rasterize(survey, number, limits, policy.ocr_languages, always_ocr=policy.ocr == "always")
     return unpack_page(_ask_about(path, request))
 
@@ -40,7 +41,6 @@ def rasterize(path: Path, survey: Survey, number: int, limits: Limits, policy: P
 def read_by_ocr(page: Page, limits: Limits, policy: Policy) -> Page:
     if page.unread is None:
         return page
-    model_names(policy.ocr_languages)  # Only here can a missing model be named to the user.
     whole_page = page.unread is page.pixels
     seen = unpack_page(_child().call(pack(Look(policy.ocr_languages, whole_page), page.unread), [], limits.ocr_s))
     known = page.reading

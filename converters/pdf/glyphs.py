@@ -96,13 +96,20 @@ def read_glyphs(page: PdfPage, view: View) -> Glyphs:
     # The characters of one object share their size, direction and baseline.
     is_first = np.diff(owners, prepend=-1) != 0
     run = np.cumsum(is_first) - 1
-    angle, baseline, em = _lines(handle, kept[is_first].tolist(), view)
-    start, end = _along(cells, angle[run], em[run])
+    angle, baseline, em, slant = _lines(handle, kept[is_first].tolist(), view)
+    start, end = cells[:, 0].copy(), cells[:, 2].copy()
+    if len(askew := np.flatnonzero(((angle != 0) | (np.abs(slant) > 0.01))[run])):
+        # PDFium gives the upright box around a turned or slanted cell. Only its middle is of use.
+        line = run[askew]
+        start[askew], _ = _on_line(_origins(handle, kept[askew].tolist(), view), angle[line])
+        along, across = _on_line((cells[askew, :2] + cells[askew, 2:]) / 2, angle[line])
+        end[askew] = 2 * (along - slant[line] * (baseline[line] - across)) - start[askew]
     # A Type 3 font can have any size, and make up for it in its glyphs.
     np.maximum.at(em, run, _heights(ink, angle[run]))
     spaces = _spaces(handle, np.flatnonzero(~has_ink & _are(codes, str.isspace)), kept)
     text_page.close()
-    return _with_accents_on(Glyphs(codes[kept], owners, spaces, angle[run], ink, start, end, baseline[run], em[run]))
+    glyphs = Glyphs(codes[kept], owners, spaces, angle[run], ink, start, end, baseline[run], em[run])
+    return _with_accents_on(_without_tilted_blanks(glyphs))
 
 
 def _are(codes: Ints, test: Callable[[str], bool]) -> Flags:
@@ -127,27 +134,26 @@ def _tidied(codes: Ints) -> Ints:
     return codes
 
 
-def _lines(handle: int, indexes: list[int], view: View) -> tuple[Ints, Floats, Floats]:
-    """The angle, baseline and type size at these characters."""
+def _lines(handle: int, indexes: list[int], view: View) -> tuple[Ints, Floats, Floats, Floats]:
+    """The angle, baseline, type size and slant at these characters."""
     matrices = bulk.outputs("FPDFText_GetMatrix", handle, indexes, width=6, dtype=np.float32).astype(float)
-    sizes = np.array(bulk.results("FPDFText_GetFontSize", handle, indexes))
-    (right, down), up = (matrices[:, :2] @ view.turn).T * sizes, matrices[:, 2:4] @ view.turn
-    radians = np.arctan2(down, right)
-    x, y = view.points(bulk.outputs("FPDFText_GetCharOrigin", handle, indexes, width=2, dtype=float)).T
-    angle = np.degrees(radians).round().astype(np.int64) % 360
-    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
-    return angle, y * cos - x * sin, np.abs((up[:, 1] * cos - up[:, 0] * sin) * sizes)
+    matrices *= np.reshape(bulk.results("FPDFText_GetFontSize", handle, indexes), (-1, 1))
+    right, down = (matrices[:, :2] @ view.turn).T
+    angle = np.degrees(np.arctan2(down, right)).round().astype(np.int64) % 360
+    lean, rise = _on_line(matrices[:, 2:4] @ view.turn, angle)
+    _, baseline = _on_line(_origins(handle, indexes, view), angle)
+    em = np.maximum(np.abs(rise), 1e-6)
+    return angle, baseline, em, lean / em
 
 
-def _along(cells: Floats, angle: Ints, em: Floats) -> tuple[Floats, Floats]:
-    """Where each cell starts and ends on its line. PDFium gives the upright box around a turned cell."""
-    if not angle.any():
-        return cells[:, 0], cells[:, 2]
-    direction = np.column_stack([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
-    middle = ((cells[:, :2] + cells[:, 2:]) / 2 * direction).sum(axis=1)
-    reach = ((cells[:, 2:] - cells[:, :2]) * np.abs(direction)).sum(axis=1)
-    width = np.maximum(reach - 2 * em * np.abs(direction.prod(axis=1)), 0)
-    return middle - width / 2, middle + width / 2
+def _origins(handle: int, indexes: list[int], view: View) -> Floats:
+    return view.points(bulk.outputs("FPDFText_GetCharOrigin", handle, indexes, width=2, dtype=float))
+
+
+def _on_line(points: Floats, angle: Ints) -> tuple[Floats, Floats]:
+    """How far each point lies along a line of that angle, and how far down across it."""
+    level = (points[:, 0] + 1j * points[:, 1]) * np.exp(-1j * np.radians(angle))
+    return level.real, level.imag
 
 
 def _spaces(handle: int, blanks: Ints, kept: Ints) -> Ints:
@@ -156,6 +162,13 @@ def _spaces(handle: int, blanks: Ints, kept: Ints) -> Ints:
     spaces[np.searchsorted(kept, blanks[is_guessed])] = Space.GUESSED
     spaces[np.searchsorted(kept, blanks[~is_guessed])] = Space.TYPED
     return spaces[:-1]
+
+
+def _without_tilted_blanks(glyphs: Glyphs) -> Glyphs:
+    """The upright box around a tilted blank is not thin, so they passed for ink."""
+    is_blank = glyphs.are(str.isspace) & (glyphs.is_low | (glyphs.angle % 90 != 0))
+    glyphs.space_before[1:][is_blank[:-1]] = Space.TYPED
+    return glyphs[~is_blank] if is_blank.any() else glyphs
 
 
 def _is_accent(character: str) -> bool:

@@ -12,6 +12,7 @@ from pipeline.page import Box, Pixels
 
 FAINTEST_LEGIBLE = 16
 """Of 255."""
+WIDEST_STROKE_PX = 8
 OUTWARDS = np.array([-1, -1, 1, 1])
 THIRDS = np.array([0, 1 / 3, 2 / 3, 1])
 
@@ -40,7 +41,7 @@ class Ink:
         if not self.is_left():
             return boxes
         tally, grown = _Tally(self.strength), boxes.copy()
-        for step in range(int(np.ceil(reach.max(initial=0)))):
+        for step in range(WIDEST_STROKE_PX):
             left, top, right, bottom = (grown + OUTWARDS).T
             touches = (
                 tally.has_ink(left, top, left + 1, bottom),
@@ -48,7 +49,9 @@ class Ink:
                 tally.has_ink(right - 1, top, right, bottom),
                 tally.has_ink(left, bottom - 1, right, bottom),
             )
-            grown += np.column_stack(touches) * (step < reach)[:, None] * OUTWARDS
+            if not (steps := np.column_stack(touches) & (step < reach)[:, None]).any():
+                break
+            grown += steps * OUTWARDS
         self._clear(grown[(grown != boxes).any(axis=1)])
         return grown
 

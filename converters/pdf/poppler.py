@@ -7,6 +7,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pdf2image
+from pdf2image.exceptions import PDFPageCountError
 from PIL import Image
 
 from converters.looking.raster import rectangle
@@ -23,14 +24,17 @@ def draw(file: BinaryIO, number: int, like: TextLayer) -> Pixels:
         file.seek(0)
         shutil.copyfileobj(file, copy)
         copy.flush()
-        pictures = pdf2image.convert_from_path(
-            copy.name, first_page=number, last_page=number, size=max(width, height), use_cropbox=True
-        )
+        try:
+            pictures = pdf2image.convert_from_path(
+                copy.name, first_page=number, last_page=number, size=max(width, height), use_cropbox=True
+            )
+        except PDFPageCountError:
+            raise damaged() from None
     # Poppler's failures end in no picture, or in one of a single pixel.
     if len(pictures) != 1 or max(abs(pictures[0].width - width), abs(pictures[0].height - height)) > 2:
         raise damaged()
     pixels = np.array(pictures[0].resize((width, height), Image.Resampling.NEAREST))
     for painted_out in like.painted_out:
-        near = cv2.dilate(painted_out, rectangle(5, 5)) > 0
+        near = cv2.dilate(painted_out, rectangle(9, 9)) > 0
         pixels[near] = np.atleast_3d(like.pixels)[near]
     return pixels

@@ -22,6 +22,7 @@ MOST_MISREADINGS = 12
 MOST_NEW_GLYPHS = 5_000
 BEST_WORD_LENGTH = 5
 EM_FOR_OCR_PX = 32
+LONGEST_WORD_PX = 1_000
 ALIKE_TO_OCR = str.maketrans("iı|‘’“”„–—−", 'lll\'\'"""---', " ")
 
 WIDEST_LIGATURE_EM = 1.2
@@ -115,5 +116,5 @@ def _level_picture(words: Words, word: int, strength: Raster) -> Raster:
     cos, sin = np.cos(np.radians(glyphs.angle[0])), np.sin(np.radians(glyphs.angle[0]))
     matrix = zoom * np.array([[cos, sin, 0.5 - left], [-sin, cos, 0.5 - top]])
     size = round(zoom * (glyphs.end.max() + 0.1 * em - left)), round((ASCENT + DESCENT) * EM_FOR_OCR_PX)
-    ink = cv2.warpAffine(strength, matrix, size, flags=cv2.INTER_CUBIC)
+    ink = cv2.warpAffine(strength, matrix, (min(max(size[0], 1), LONGEST_WORD_PX), size[1]), flags=cv2.INTER_CUBIC)
     return np.pad(~cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX), EM_FOR_OCR_PX // 4, constant_values=255)

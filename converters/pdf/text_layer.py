@@ -73,7 +73,7 @@ def _confirm(words: Words, ink: Ink, probe: Probe | None, layer: TextLayer) -> N
     is_seen = words.with_any(shows_at_all) & ~is_too_small
     is_cut = ~shows_at_all | (~shows_whole & glyphs.are(_fills_its_box))
     is_twin, is_overlapped = _overlaps(words, is_seen)
-    confirmed = exact = is_seen & ~is_twin & ~is_overlapped & ~words.with_any(is_cut | glyphs.are(_is_unnamed))
+    confirmed = exact = is_seen & ~is_twin & ~is_overlapped & ~words.with_any(is_cut | glyphs.are(_is_no_writing))
     if probe:
         confirmed, exact = probe.check(words, confirmed, ink.strength)
     is_doubtful = is_seen & ~is_twin & ~confirmed
@@ -87,9 +87,9 @@ def _confirm(words: Words, ink: Ink, probe: Probe | None, layer: TextLayer) -> N
     layer.hides_text |= bool((~glyphs.is_low & (~shows_at_all | is_too_small[words.of_glyph])).any())
 
 
-def _is_unnamed(character: str) -> bool:
-    """The font has no real character for this glyph: private use, a control code, a space."""
-    return character == "\ufffd" or unicodedata.category(character)[0] in "CZ"
+def _is_no_writing(character: str) -> bool:
+    """What a font calls a glyph that it has no character for, and the blocks that can add up to a QR code."""
+    return character == "\ufffd" or "▀" <= character <= "▟" or unicodedata.category(character)[0] in "CZ"
 
 
 def _fills_its_box(character: str) -> bool:
