@@ -69,6 +69,8 @@ def _pages_to_read(page_count: int, request: SurveyFile) -> range:
 
 
 def _check_pixels(number: int, pixels: float, limits: Limits) -> None:
+    if not pixels > 0:
+        raise Refused(Reason.CORRUPT, f"Page {number} has no size. Export the file again, or undo its cropping.")
     if pixels > limits.page_pixels:
         size = f"Page {number} has {pixels / 1e6:.4g} megapixels, and the limit is {limits.page_pixels / 1e6:g}."
         raise Refused(Reason.TOO_MANY_PIXELS, f"{size} Scale it down, or split it into smaller pages.")

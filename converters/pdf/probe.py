@@ -4,7 +4,7 @@ Each distinct glyph of a document is compared with known shapes. OCR reads a wor
 """
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import cv2
@@ -38,20 +38,18 @@ class Probe:
 
     def check(self, words: Words, among: Flags, strength: Raster) -> tuple[Flags, Flags]:
         """Return the words that say what they show, and those of them whose glyphs all stand where they claim."""
-        glyphs = words.glyphs
+        glyphs, key_of = words.glyphs, _keys(words.glyphs)
         asked = np.flatnonzero(among[words.of_glyph] & ~_need_no_proof(words))
-        keys, examples, key_of_asked = np.unique(_keys(glyphs)[asked], return_index=True, return_inverse=True)
+        keys, examples = np.unique(key_of[asked], return_index=True)
         new = np.flatnonzero([key not in self.proven for key in keys.tolist()])[:MOST_NEW_GLYPHS]
         if len(new):
             passed = look_right(glyphs[asked[examples[new]]], strength)
             self.proven.update(dict.fromkeys(keys[new[passed]].tolist(), True))
 
-        in_doubt = np.array([not self.proven.get(key) for key in keys.tolist()], bool)[key_of_asked]
-        doubts: dict[int, set[int]] = {}
-        for word, key in zip(
-            words.of_glyph[asked[in_doubt]].tolist(), keys[key_of_asked[in_doubt]].tolist(), strict=True
-        ):
-            doubts.setdefault(word, set()).add(key)
+        in_doubt = asked[np.isin(key_of[asked], [key for key in keys.tolist() if not self.proven.get(key)])]
+        doubts: defaultdict[int, set[int]] = defaultdict(set)
+        for word, key in zip(words.of_glyph[in_doubt].tolist(), key_of[in_doubt].tolist(), strict=True):
+            doubts[word].add(key)
         self._prove_by_ocr(words, doubts, strength)
         honest, exact = among.copy(), among.copy()
         for word, own_keys in doubts.items():
@@ -115,6 +113,6 @@ def _level_picture(words: Words, word: int, strength: Raster) -> Raster:
     left, top, zoom = glyphs.start.min() - 0.1 * em, glyphs.baseline[0] - ASCENT * em, EM_FOR_OCR_PX / em
     cos, sin = np.cos(np.radians(glyphs.angle[0])), np.sin(np.radians(glyphs.angle[0]))
     matrix = zoom * np.array([[cos, sin, 0.5 - left], [-sin, cos, 0.5 - top]])
-    size = round(zoom * (glyphs.end.max() + 0.1 * em - left)), round((ASCENT + DESCENT) * EM_FOR_OCR_PX)
-    ink = cv2.warpAffine(strength, matrix, (min(max(size[0], 1), LONGEST_WORD_PX), size[1]), flags=cv2.INTER_CUBIC)
+    width = round(np.clip(zoom * (glyphs.end.max() + 0.1 * em - left), 1, LONGEST_WORD_PX))
+    ink = cv2.warpAffine(strength, matrix, (width, round((ASCENT + DESCENT) * EM_FOR_OCR_PX)), flags=cv2.INTER_CUBIC)
     return np.pad(~cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX), EM_FOR_OCR_PX // 4, constant_values=255)

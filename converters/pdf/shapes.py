@@ -17,7 +17,7 @@ FONTS = (
     *("Helvetica", "Helvetica-Bold", "Helvetica-Oblique", "Courier", "Courier-Bold"),
     *("Times-Roman", "Times-Bold", "Times-Italic", "Times-BoldItalic"),
 )
-CHARACTERS = string.ascii_letters + string.digits + "!#$%&()*+/:;<=>?@[\\]{}£¥§©®€ßàáâäçèéêëìíîñòóôöùúûüÄÉÖÜ"
+CHARACTERS = string.ascii_letters + string.digits + "!#$%&()*+/:;<=>?@[\\]{}£¥§©®€°²³½«»ßàáâäçèéêëìíîñòóôöùúûüÄÉÖÜ"
 SIZE_PX = 20
 LEAST_LIKENESS = 0.6
 LEAD_OF_A_RIVAL = 0.05

@@ -23,7 +23,7 @@ def inspect(file: BinaryIO, page_count: int, numbers: range) -> tuple[set[LeftOu
             chosen = dict(zip(numbers, pages[numbers.start - 1 :], strict=False))
             left_out = {*_beside_pages(pdf), *(kind for page in chosen.values() for kind in _beside_page(page))}
             units = {number: page.get("/UserUnit") for number, page in chosen.items()}
-            return left_out, {number: float(unit) for number, unit in units.items() if _is_positive(unit)}
+            return left_out, {number: float(unit) for number, unit in units.items() if _enlarges(unit)}
     except (pikepdf.PdfError, pikepdf.PasswordError, TypeError, ValueError):
         # PDFium reads some damaged files that qpdf does not. It draws them within the limits all the same.
         return set(), {}
@@ -60,5 +60,5 @@ def _beside_page(page: pikepdf.Page) -> Iterator[LeftOut]:
             yield LeftOut.COMMENTS
 
 
-def _is_positive(value: object) -> bool:
-    return isinstance(value, int | Decimal) and value > 0
+def _enlarges(unit: object) -> bool:
+    return isinstance(unit, int | Decimal) and unit > 1

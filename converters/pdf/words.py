@@ -46,7 +46,7 @@ class Words:
         order = order[np.argsort(self.boxes[order, 1], kind="stable")]
         boxes = self.boxes[order]
         thickness = np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
-        slack = np.minimum(SMALLEST_OVERLAP * self.em[order] - FRINGE_PX[0] + 1, 0.75 * thickness)
+        slack = np.minimum(SMALLEST_OVERLAP * self.em[order] + np.ptp(FRINGE_PX), 0.75 * thickness)
         # Each word meets only those whose top lies within its height.
         counts = np.maximum(np.searchsorted(boxes[:, 1], boxes[:, 3]) - np.arange(len(order)) - 1, 0)
         one = np.repeat(np.arange(len(order)), counts)
@@ -58,13 +58,12 @@ class Words:
         return list(zip(order[one].tolist(), order[other].tolist(), strict=True))
 
     def as_read(self, chosen: Flags, exact: Flags) -> list[Word]:
-        """Only `exact` words say where their characters stand, and only those that a value can be a part of."""
+        """Spans go to `exact` words that a value could be part of, such as "Tel:4960". Plain words go whole."""
         glyphs, baseline, flows = self.glyphs, self.glyphs.baseline[self.first], self.glyphs.angle[self.first]
         top, bottom = baseline - ASCENT * self.em, baseline + DESCENT * self.em
-        levels = np.column_stack([self._least(glyphs.start), top, self._most(glyphs.end), bottom]).round().astype(int)
-        words = list(
-            map(Word, self.texts, map(Box, *self.boxes.T.tolist()), map(Box, *levels.T.tolist()), flows.tolist())
-        )
+        places = np.array([self._least(glyphs.start), top, self._most(glyphs.end), bottom]).round().astype(int)
+        boxes, levels = map(Box, *self.boxes.T.tolist()), map(Box, *places.tolist())
+        words = list(map(Word, self.texts, boxes, levels, flows.tolist()))
         lefts, rights = self._spans()
         for index in np.flatnonzero(exact & (flows == 0) & self.with_any(~glyphs.are(_is_cased_letter))).tolist():
             own = slice(self.first[index], self.end[index])
@@ -105,9 +104,12 @@ def _beginnings(glyphs: Glyphs) -> Flags:
     is_typed_space = (space == Space.TYPED) & ~(glyphs.shares_ink[:-1] & (gaps < NO_ROOM))
     certain = leaves_line | is_typed_space | np.diff(_is_leader(glyphs))
     steps_back = (gaps < -TIGHTEST_KERNING) & ~is_stacked
-    is_wide = gaps - _letter_spacing(np.where(certain, np.inf, gaps)) > NARROWEST_SPACE
-    is_guessed_space = (space == Space.GUESSED) & (gaps < NARROWEST_SPACE) & (gaps > NO_ROOM)
-    return np.append(True, certain | steps_back | is_wide | is_guessed_space)
+    is_sign = ~glyphs.are(str.isalnum)
+    spacing = _letter_spacing(np.where(certain, np.inf, gaps)) * ~(is_sign[1:] & is_sign[:-1])
+    is_wide = gaps - spacing > NARROWEST_SPACE
+    # An italic "f" leans over most of a space.
+    is_narrow_space = (space == Space.GUESSED) & (gaps > NO_ROOM) & (gaps < NARROWEST_SPACE)
+    return np.append(True, certain | steps_back | is_wide | is_narrow_space)
 
 
 def _letter_spacing(gaps: Floats) -> Floats:

@@ -63,6 +63,12 @@ def test_damage_that_loses_pages_is_refused(read, damage):
     assert reason_of(read.survey, damage(of_pages(3).saved())) == "corrupt"
 
 
+def test_a_page_that_is_cropped_to_nothing_is_refused(read):
+    pdf = Pdf(PLAIN)
+    pdf.page.CropBox = [1000, 1000, 1100, 1100]
+    assert reason_of(read.survey, pdf) == "corrupt"
+
+
 def test_a_dynamic_xfa_form_is_refused(read):
     pdf = Pdf(text("Please wait..."))
     pdf.file.Root.NeedsRendering = True

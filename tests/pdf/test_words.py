@@ -1,10 +1,13 @@
 """Words come out as a reader would part them, and their boxes hold their ink."""
 
 import math
+from random import Random
 
+import numpy as np
 import pytest
 from pikepdf import Dictionary, Name
 
+from converters.looking import has_ink_to_read
 from tests.pdf.handmade import PLAIN, PLAIN_WORDS, SECRET, Pdf, font, ink_outside, text, words_of
 
 TEX_FONT = font("Times-Roman", Encoding=Dictionary(Differences=[1, Name.fi, Name.dieresis]))
@@ -79,3 +82,17 @@ def test_a_turned_and_cropped_page_comes_out_as_a_viewer_shows_it(read, rotation
     assert (words_of(page), page.unread) == (SECRET, None)
     assert {word.flow for word in page.reading.words} == {rotation}
     assert not ink_outside(page.pixels, [word.box for word in page.reading.words]).any()
+
+
+def test_no_size_or_matrix_breaks_the_reader(read):
+    random = Random(7)
+    for _ in range(25):
+        content = ""
+        for _ in range(3):
+            size, spacing, *matrix = random.choices([0, 0, 1, 1, 1, -1, 0.001, 0.5, 12, -12, 900, 10**9], k=6)
+            style = f"{spacing} Tc {' '.join(map(str, matrix))} 100 100 Tm"
+            content += text("Ada (B) 12", 0, 0, size, before=style)
+        page = read.before_ocr(Pdf(content))
+        unexplained = ink_outside(page.pixels, [word.box for word in page.reading.words])
+        assert {word.text for word in page.reading.words if len(word.text) > 3} <= {"Ada(B)12"}
+        assert page.unread is not None or not has_ink_to_read(np.where(unexplained, page.pixels, np.uint8(255)))
