@@ -14,6 +14,7 @@ TOPICS = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\nd
 def main(topics: list[str]) -> None:
     if unknown := set(topics) - set(TOPICS):
         sys.exit(f"There is no topic {', '.join(unknown)}. Choose from: {', '.join(TOPICS)}.")
+    os.environ["OMP_THREAD_LIMIT"] = "1"
     with tempfile.TemporaryDirectory() as home:
         os.environ["INKOUT_HOME"] = home
         for topic in topics or TOPICS:

@@ -92,7 +92,7 @@ def _run_ours(batch: Batch, folder: Path) -> tuple[list[Artifact], float]:
     seconds = time.perf_counter() - started
     if errors := [outcome.message for _, outcome in results if not outcome.artifact]:
         raise SystemExit(errors[0])
-    return [Artifact(Path(str(outcome.artifact))) for _, outcome in results], seconds
+    return [Artifact(str(outcome.artifact)) for _, outcome in results], seconds
 
 
 def _run_baseline(pool: baseline.Pool, batch: Batch, folder: Path) -> tuple[list[baseline.Redacted], float]:

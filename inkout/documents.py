@@ -42,7 +42,7 @@ def sanitize(
     [(_, outcome)] = sanitize_all([path], Path(out), options)
     if outcome.artifact is None:
         raise error_for(outcome.reason or Reason.INTERNAL, outcome.message or "")
-    return Artifact(Path(outcome.artifact))
+    return Artifact(outcome.artifact)
 
 
 def sanitize_all(

@@ -3,8 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -74,14 +72,19 @@ class _WordsFile(msgspec.Struct):
     format: Literal[1] = 1
 
 
-@dataclass(frozen=True)
 class Artifact:
-    folder: Path
+    """It reads its folder afresh each time, since more can be hidden later."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+
+    def __repr__(self) -> str:
+        return f"Artifact({str(self.folder)!r})"
 
     def __fspath__(self) -> str:
         return str(self.folder)
 
-    @cached_property
+    @property
     def manifest(self) -> Manifest:
         return msgspec.json.decode((self.folder / "manifest.json").read_bytes(), type=Manifest)
 

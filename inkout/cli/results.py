@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import typer
 
@@ -22,7 +21,7 @@ def print_result(file: str, outcome: Outcome, *, as_json: bool) -> None:
         print(f"{name} -> {outcome.artifact}", flush=True)
     if outcome.artifact is None:
         print(f"{name}: {outcome.status} ({outcome.reason}). {outcome.message}", file=sys.stderr)
-    elif covered := [page.number for page in Artifact(Path(outcome.artifact)).manifest.pages if page.mostly_covered]:
+    elif covered := [page.number for page in Artifact(outcome.artifact).manifest.pages if page.mostly_covered]:
         numbers = ", ".join(map(str, covered))
         print(f"{name}: mostly covered, since little of it could be read: page {numbers}.", file=sys.stderr)
 

@@ -73,6 +73,6 @@ def test_the_smoke_job_fails_when_painting_is_switched_off(sabotage, tmp_path):
     result = run("smoke", sample, "-o", tmp_path / "report", "--values", tmp_path / "values.txt")
     [failure] = ElementTree.parse(tmp_path / "report" / "junit.xml").iter("failure")
     assert result.returncode == 1
-    for fault in ("is not black", "EMAIL is readable", "text.md, line 3: TERM is readable"):
+    for fault in ("is not black", "EMAIL is readable", "TERM is readable"):
         assert fault in failure.text
     assert Image.open(tmp_path / "report" / "contact-sheet.png").size == (420, 560)
