@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from inkout.cli import doctor, sanitize, scan, service, text, verify
+from inkout.cli import doctor, hermes, sanitize, scan, service, text, verify
 from pipeline.errors import NotSanitized, UsageError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.add_typer(text.commands)
 app.add_typer(scan.commands)
 app.add_typer(verify.commands)
 app.add_typer(service.commands)
+app.add_typer(hermes.commands)
 app.add_typer(doctor.commands)
 
 
