@@ -1,0 +1,15 @@
+"""inkout's plugin for Hermes Agent. It carries text to the inkout service and back, and detects nothing itself."""
+
+from typing import Any
+
+
+def register(ctx: Any) -> None:
+    """Hermes chats on unprotected if this raises, so the guards come first, and nothing here calls the service."""
+    from . import commands, detours, tools, turns, wire
+
+    wire.guard()
+    ctx.register_middleware("llm_execution", turns.send_masked)
+    ctx.register_middleware("tool_execution", tools.run_restored)
+    ctx.register_hook("transform_llm_output", turns.restore_answer)
+    detours.guard()
+    commands.register(ctx)

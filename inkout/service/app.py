@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
+from inkout.hermes import routes as hermes
 from inkout.service import job_routes, state_routes, text_routes
 from inkout.service.context import Service
 from inkout.service.errors import EXPECTED, answer_error
@@ -11,7 +12,7 @@ from inkout.service.guard import Guard
 from inkout.service.settings import Settings
 from inkout.web import routes as web
 
-ROUTERS = [job_routes.router, text_routes.router, state_routes.router, web.router]
+ROUTERS = [job_routes.router, text_routes.router, state_routes.router, web.router, hermes.router]
 PUBLIC = {"/healthz", *web.FILES}
 """The paths that need no token."""
 

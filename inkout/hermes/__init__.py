@@ -1,0 +1,1 @@
+"""The service's side of the Hermes plugin, and its installer."""

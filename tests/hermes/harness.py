@@ -1,0 +1,204 @@
+"""Runs the real Hermes Agent and the real inkout service in an isolated network.
+
+hermes = Hermes(network, folder, provider, inkout_home)     # the `hermes` fixture makes one
+provider.script += [use("read_file", path="a.txt"), Reply("Done.")]
+answer = hermes.chat("Read a.txt")
+hermes.command("inkout", "status").stdout
+with hermes.terminal() as chat:
+    chat.say("Hello"), chat.slash("/inkout", until="Policy")
+"""
+
+import json
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parents[2]
+HERMES = ROOT / ".venv-hermes/bin/hermes"
+MODES = {"chat": "chat_completions", "responses": "codex_responses", "anthropic": "anthropic_messages"}
+PATIENCE_S = 180
+
+# Only watches: it notes each answer, and holds Hermes' exit until the title call is over.
+WITNESS = """
+import json, os, threading
+
+def note(assistant_response, platform, **_):
+    if platform != "subagent":
+        with open(os.environ["ANSWERS"], "a") as answers:
+            answers.write(json.dumps(assistant_response) + "\\n")
+
+def linger(**_):
+    for thread in threading.enumerate():
+        if thread.name == "auto-title":
+            thread.join(120)
+
+def register(ctx):
+    ctx.register_hook("post_llm_call", note)
+    ctx.register_hook("on_session_finalize", linger)
+"""
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.1)
+
+
+class Hermes:
+    """One profile with its working directory. Changes to `config` count from the next start."""
+
+    def __init__(self, network, folder, provider, inkout_home, mode="chat", plugin=True):
+        self.network, self.provider = network, provider
+        self.home, self.cwd, self._answers = folder / "home", folder / "work", folder / "answers"
+        witness = self.home / "plugins/witness"
+        witness.mkdir(parents=True)
+        (witness / "plugin.yaml").write_text("name: witness\n")
+        (witness / "__init__.py").write_text(WITNESS)
+        self.cwd.mkdir()
+        self._answers.touch()
+        if plugin:
+            (self.home / "plugins/inkout").symlink_to(ROOT / "hermes_plugin")
+        # Hermes gets none of the caller's provider keys or proxy settings.
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", "TMPDIR": str(folder)}
+        self.env |= {"HERMES_HOME": str(self.home), "INKOUT_HOME": str(inkout_home), "ANSWERS": str(self._answers)}
+        model = "claude-mock" if mode == "anthropic" else "mock"
+        self.config = {
+            "model": {"provider": "custom:mock", "default": model, "context_length": 200_000, "supports_vision": True},
+            "plugins": {"enabled": ["witness", "inkout"] if plugin else ["witness"]},
+            "display": {"streaming": False},
+            "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+            "model_catalog": {"enabled": False},
+        }
+        self._saved = None
+        self.add_provider("mock", provider, mode)
+
+    def add_provider(self, name, provider, mode="chat"):
+        """Hermes then knows it as `custom:NAME`."""
+        # Hermes replays signed thinking only to a URL with `anthropic.com` in it.
+        url = provider.origin + ("/anthropic.com/anthropic" if mode == "anthropic" else "/v1")
+        self.set(f"providers.{name}", {"base_url": url, "api_key": "mock-key", "api_mode": MODES[mode]})
+
+    def set(self, dotted_key, value):
+        *parents, leaf = dotted_key.split(".")
+        section = self.config
+        for parent in parents:
+            section = section.setdefault(parent, {})
+        section[leaf] = value
+
+    def save_config(self):
+        """Only after a change of ours, so that what Hermes itself wrote there stays."""
+        if (config := json.dumps(self.config)) != self._saved:
+            (self.home / "config.yaml").write_text(config)
+            self._saved = config
+
+    def run(self, *command):
+        """Run any program in Hermes' environment."""
+        self.save_config()
+        return self.network.run(command, cwd=self.cwd, env=self.env)
+
+    def command(self, *arguments):
+        return self.run(HERMES, *arguments)
+
+    def chat(self, prompt, *options):
+        """Start Hermes for one turn, and return its answer. `--continue` goes on with the last conversation."""
+        before = len(self.answers)
+        result = self.command("chat", f"--query={prompt}", *options)
+        assert len(self.answers) > before, result.stdout
+        return self.answers[-1]
+
+    @property
+    def answers(self):
+        return [json.loads(line) for line in self._answers.read_text().split("\n")[:-1]]
+
+    @contextmanager
+    def terminal(self):
+        """The interactive chat, which alone knows slash commands."""
+        self.save_config()
+        keyboard, screen = pty.openpty()
+        options = {"cwd": self.cwd, "env": self.env | {"TERM": "xterm", "COLUMNS": "200", "PROMPT_TOOLKIT_NO_CPR": "1"}}
+        try:
+            with self.network.process([HERMES, "chat"], stdin=screen, stdout=screen, stderr=screen, **options):
+                chat = Terminal(self, keyboard)
+                chat.read_until(lambda: "❯" in chat.shown)
+                yield chat
+        finally:
+            os.close(keyboard)
+            os.close(screen)
+
+
+class Terminal:
+    def __init__(self, hermes, keyboard):
+        self._hermes, self._keyboard = hermes, keyboard
+        self.shown = ""
+
+    def say(self, prompt):
+        before = len(self._hermes.answers)
+        self._type(prompt)
+        self.read_until(lambda: len(self._hermes.answers) > before and "╰─" in self.shown)
+        return self._hermes.answers[-1]
+
+    def slash(self, line, until):
+        """Return what the screen showed after the line was typed."""
+        self._type(line)
+        self.read_until(lambda: until in self.shown)
+        return self.shown
+
+    def read_until(self, condition):
+        def look():
+            while select.select([self._keyboard], [], [], 0)[0]:
+                self.shown += os.read(self._keyboard, 2**16).decode(errors="replace")
+            return condition()
+
+        wait_for(look, self)
+
+    def __str__(self):
+        return f"the terminal, which shows {self.shown[-2000:]!r}"
+
+    def _type(self, line):
+        self.shown = ""
+        # As a paste, with Enter only once it shows: Hermes takes a quick Enter for part of the text.
+        os.write(self._keyboard, f"\x1b[200~{line}\x1b[201~".encode())
+        self.read_until(lambda: line.split()[-1] in self.shown)
+        os.write(self._keyboard, b"\r")
+
+
+class Service:
+    """`inkout serve` for one `INKOUT_HOME`, whoever has started it."""
+
+    def __init__(self, network, home):
+        self.network, self.home = network, home
+
+    def start(self):
+        if self.processes():
+            return
+        (self.home / "service.json").unlink(missing_ok=True)
+        command = [*self.network.entrance, sys.executable, "-m", "inkout", "serve", "--port", "0", "--workers", "1"]
+        with (self.home / "log").open("w") as log:
+            self._server = subprocess.Popen(command, env=os.environ | {"INKOUT_HOME": str(self.home)}, stdout=log, stderr=log)
+        wait_for(lambda: (self.home / "service.json").exists() or self._server.poll() is not None, "the service")
+        assert self._server.poll() is None, (self.home / "log").read_text()
+
+    def processes(self):
+        """The server and all below it. It is the one that holds this home's lock."""
+        lock = str(self.home / "service.lock")
+        for process in psutil.process_iter(["cmdline"]):
+            with suppress(psutil.Error):
+                if "serve" in (process.info["cmdline"] or ()) and lock in (file.path for file in process.open_files()):
+                    return [process, *process.children(recursive=True)]
+        return []
+
+    def kill(self):
+        processes = self.processes()
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal.SIGKILL)
+        wait_for(lambda: not self.processes(), "the service to end")
