@@ -67,8 +67,8 @@ class Axis:
     def size(self, index: int) -> int:
         return int(self._lines.getByIndex(index).getPropertyValue(self._size))
 
-    def resize(self, index: int, size: int) -> None:
-        self._lines.getByIndex(index).setPropertyValue(self._size, size)
+    def resize(self, run: range, size: int) -> None:
+        self._span(run).setPropertyValue(self._size, size)
 
     def fit(self, indices: Iterable[int]) -> None:
         """This also shows them, if they were hidden."""

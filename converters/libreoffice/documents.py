@@ -16,6 +16,7 @@ from com.sun.star.task import XInteractionHandler
 from com.sun.star.uno import Exception as UnoException
 
 from converters.libreoffice import slides, texts, workbooks
+from converters.libreoffice.locks import Locked, remove_locks
 from converters.libreoffice.orders import Order, TurnedDown
 
 KINDS = {
@@ -51,10 +52,21 @@ class Doorkeeper(unohelper.Base, XInteractionHandler):  # type: ignore[misc]
 def convert(context: Any, source: Path, target: Path, order: Order) -> set[str]:
     """Return what was left out, as values of `LeftOut`."""
     with _opened(context, source, order) as document:
-        prepare, export_filter = next(kind for service, kind in KINDS.items() if document.supportsService(service))
-        left_out = {*_unseen_parts(document), *prepare(document, order), *_forget_metadata(document)}
-        options = uno.Any("[]com.sun.star.beans.PropertyValue", _properties(**PDF_OPTIONS))
-        document.storeToURL(target.as_uri(), _properties(FilterName=export_filter, FilterData=options))
+        try:
+            return _export(document, target, order)
+        except Locked as lock:
+            order = order._replace(import_filter=str(lock))
+            document.storeToURL(target.as_uri(), _properties(FilterName=order.import_filter))
+    remove_locks(target.replace(source))
+    with _opened(context, source, order) as document:
+        return _export(document, target, order)
+
+
+def _export(document: Any, target: Path, order: Order) -> set[str]:
+    prepare, export_filter = next(kind for service, kind in KINDS.items() if document.supportsService(service))
+    left_out = {*_unseen_parts(document), *prepare(document, order), *_forget_metadata(document)}
+    options = uno.Any("[]com.sun.star.beans.PropertyValue", _properties(**PDF_OPTIONS))
+    document.storeToURL(target.as_uri(), _properties(FilterName=export_filter, FilterData=options))
     return left_out
 
 

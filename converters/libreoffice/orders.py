@@ -16,6 +16,10 @@ class Order(NamedTuple):
     line_length: int = 0
     """For plain text: the characters that must fit on a line."""
 
+    @property
+    def is_plain(self) -> bool:
+        return self.import_filter.startswith("Text")
+
     def check_length(self, pages_at_least: float) -> None:
         if self.most_pages is not None and pages_at_least > self.most_pages:
             raise TurnedDown("too_many_pages")

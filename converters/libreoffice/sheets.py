@@ -11,15 +11,18 @@ from typing import Any
 from com.sun.star.beans.PropertyState import AMBIGUOUS_VALUE
 from com.sun.star.lang import Locale
 
-from converters.libreoffice.cells import Area, Axis, Rows, filled_cells, merged_areas, runs_of, used_area
+from converters.libreoffice.cells import Area, Axis, Rows, Value, filled_cells, merged_areas, runs_of, used_area
 from converters.libreoffice.drawings import Drawing
 
 SLIVER = 150
 """A row or column that was dragged below this size was meant to be hidden."""
+UNSEEN_LAYERS = (2, 4)
+"""Those of comments, and of what is hidden."""
 LONGEST_GAP = 12
 WRAP_WIDTH = 9_000
 MOST_LINES = 30
-PADDING = 300
+CELL_MARGIN = 100
+PADDING = 3 * CELL_MARGIN
 POINT = 35.28
 LONG_NUMBER = 10**11
 WHOLE_DIGITS = f"[>={LONG_NUMBER}]0;General"
@@ -32,22 +35,14 @@ class Sheet:
         self.uno = sheet
         self.columns, self.rows = Axis(sheet, of_rows=False), Axis(sheet, of_rows=True)
         self.left_out: set[str] = set()
-        self.drawings = [Drawing(shape, sheet, self.columns, self.rows) for shape in sheet.DrawPage if shape.Visible]
-        cells = [cell for area in print_areas for cell in filled_cells(sheet, area)]
-        shown = [Area.at(address) for address in used_area(sheet).cells(sheet).queryVisibleCells().RangeAddresses]
-        shown_rows = self._shown(self.rows, {row for row, _, _ in cells}, {area.rows for area in shown})
-        shown_columns = self._shown(self.columns, {column for _, column, _ in cells}, {area.columns for area in shown})
-        self.values: Rows = defaultdict(dict)
-        for row, column, value in cells:
-            if row in shown_rows and column in shown_columns:
-                self.values[row][column] = value
-        self.values = dict(self.values)
+        shapes = [shape for shape in sheet.DrawPage if shape.Visible and shape.LayerID not in UNSEEN_LAYERS]
+        self.drawings = [Drawing(shape, sheet, self.columns, self.rows) for shape in shapes]
+        self._read([cell for area in print_areas for cell in filled_cells(sheet, area)])
         merged = (found for area in print_areas for found in merged_areas(sheet, area))
-        self.merged = [area for area in merged if area.left in self.values.get(area.top, ())]
-        spans = [*self.merged, *(drawing.area for drawing in self.drawings)]
-        self._spanned_rows = {row for area in spans for row in area.rows}
-        self.used_rows = {*self.values, *self._spanned_rows}
-        self.used_columns = {*chain(*self.values.values()), *(column for area in spans for column in area.columns)}
+        self._merged = [area for area in merged if area.left in self.values.get(area.top, ())]
+        spans = [*self._merged, *(drawing.area for drawing in self.drawings)]
+        self.used_rows = {*self.heights, *(row for area in spans for row in area.rows)}
+        self.used_columns = {*self._widths, *(column for area in spans for column in area.columns)}
 
     def make_readable(self, number_formats: Any) -> None:
         for axis, used in ((self.rows, self.used_rows), (self.columns, self.used_columns)):
@@ -56,26 +51,37 @@ class Sheet:
                 if after.start - before.stop > LONGEST_GAP:
                     axis.hide(range(before.stop + 1, after.start))
         self._fit_columns(number_formats)
-        for area in self.merged:
+        for area in self._merged:
             self._widen_merged(area)
         self._fit_rows()
-        for area in self.merged:
+        for area in self._merged:
             self._heighten_merged(area)
         for drawing in self.drawings:
             drawing.put_back()
 
-    def _shown(self, axis: Axis, filled: set[int], visible_runs: set[range]) -> set[int]:
-        shown = filled.intersection(chain(*visible_runs))
-        slivers = {index for index in shown if axis.size(index) < SLIVER}
+    def _read(self, cells: list[tuple[int, int, Value]]) -> None:
+        used = used_area(self.uno)
+        shown = [Area.at(address) for address in used.cells(self.uno).queryVisibleCells().RangeAddresses]
+        rows, columns = {area.rows for area in shown}, {area.columns for area in shown}
+        self.heights = self._sizes(self.rows, {cell[0] for cell in cells}, rows, used.rows, "hidden rows")
+        self._widths = self._sizes(self.columns, {cell[1] for cell in cells}, columns, used.columns, "hidden columns")
+        self.values: Rows = {}
+        for row, column, value in cells:
+            if row in self.heights and column in self._widths:
+                self.values.setdefault(row, {})[column] = value
+
+    def _sizes(self, axis: Axis, filled: set[int], shown: set[range], used: range, kind: str) -> dict[int, int]:
+        """Measure the filled rows or columns that show."""
+        sizes = {index: axis.size(index) for index in filled.intersection(chain(*shown))}
+        slivers = [index for index, size in sizes.items() if size < SLIVER]
         for run in runs_of(slivers):
             axis.hide(run)
-        used = used_area(self.uno)
-        if slivers or sum(map(len, visible_runs)) < len(used.rows if axis is self.rows else used.columns):
-            self.left_out.add("hidden rows" if axis is self.rows else "hidden columns")
-        return shown - slivers
+        if slivers or sum(map(len, shown)) < len(used):
+            self.left_out.add(kind)
+        return {index: size for index, size in sizes.items() if size >= SLIVER}
 
     def _fit_columns(self, number_formats: Any) -> None:
-        merged = {(area.top, area.left) for area in self.merged}
+        merged = {(area.top, area.left) for area in self._merged}
         by_column: Rows = defaultdict(dict)
         for row, values in self.values.items():
             for column, value in values.items():
@@ -84,20 +90,19 @@ class Sheet:
             column: Area(column, min(rows), column, max(rows)).cells(self.uno) for column, rows in by_column.items()
         }
         for column, values in by_column.items():
+            # Without a gap, a number and the text to its right read as one word.
+            strips[column].setPropertyValues(("ParaLeftMargin", "ParaRightMargin"), (CELL_MARGIN, CELL_MARGIN))
             if any(isinstance(value, float) and LONG_NUMBER <= value < 10**20 for value in values.values()):
                 _show_all_digits(strips[column], number_formats)
-        before = {column: self.columns.size(column) for column in by_column}
         self.columns.fit(by_column)
         for column, values in by_column.items():
             strip, width = strips[column], self.columns.size(column)
-            if width > max(WRAP_WIDTH, before[column]):
-                strip.IsTextWrapped = True
-                # A locked sheet ignores that, and stays wide.
-                width = WRAP_WIDTH if strip.IsTextWrapped else width
+            if width > max(WRAP_WIDTH, self._widths[column]):
+                strip.IsTextWrapped, width = True, WRAP_WIDTH
             if strip.IsTextWrapped or strip.getPropertyState("IsTextWrapped") == AMBIGUOUS_VALUE:
                 texts = {row: str(value) for row, value in values.items() if (row, column) not in merged}
                 width = max([width, *self._widths_to_wrap_in(column, texts)])
-            self.columns.resize(column, max(width, before[column]))
+            self.columns.resize(range(column, column + 1), max(width, self._widths[column]))
 
     def _widths_to_wrap_in(self, column: int, texts: dict[int, str]) -> Iterator[int]:
         """LibreOffice would break an address in the middle, or wrap a text until it is higher than the page."""
@@ -116,14 +121,19 @@ class Sheet:
             cell.IsTextWrapped = isinstance(self.values[area.top][area.left], str)
             needed = _length(_ems_to_wrap_in(cell.String), cell) + PADDING if cell.IsTextWrapped else whole
             if needed > width:
-                self.columns.resize(area.left, self.columns.size(area.left) + needed - width)
+                self.columns.resize(area.columns[:1], self.columns.size(area.left) + needed - width)
 
     def _fit_rows(self) -> None:
-        before = {row: self.rows.size(row) for row in self._spanned_rows.intersection(self.values)}
-        self.rows.fit(self.values)
-        for row, height in before.items():
-            if self.rows.size(row) < height:
-                self.rows.resize(row, height)
+        """Rows only grow: LibreOffice finds too little height for turned text, and none for drawings."""
+        self.rows.fit(self.heights)
+        shrunk = defaultdict(list)
+        for row, height in self.heights.items():
+            if (fitted := self.rows.size(row)) < height:
+                shrunk[height].append(row)
+            self.heights[row] = max(height, fitted)
+        for height, rows in shrunk.items():
+            for run in runs_of(rows):
+                self.rows.resize(run, height)
 
     def _heighten_merged(self, area: Area) -> None:
         if len(area.rows) > 1:
@@ -132,7 +142,7 @@ class Sheet:
             lines = sum(math.ceil(_length(_ems(line), cell) / width) or 1 for line in cell.String.split("\n"))
             missing = _length(1.25 * lines, cell) - (self.rows[area.bottom + 1] - self.rows[area.top])
             if missing > 0:
-                self.rows.resize(area.top, self.rows.size(area.top) + missing)
+                self.rows.resize(area.rows[:1], self.rows.size(area.top) + missing)
 
 
 def _show_all_digits(strip: Any, number_formats: Any) -> None:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from com.sun.star.awt.FontWeight import NORMAL
+from com.sun.star.text.textfield.Type import DOCINFO_TITLE, EXTENDED_FILE
 from com.sun.star.text.WritingMode2 import LR_TB
 
 from converters.libreoffice.cells import Area, count_visible, used_area
+from converters.libreoffice.locks import Locked
 from converters.libreoffice.orders import MOST_ROWS_A_PAGE, Order, TurnedDown
 from converters.libreoffice.paper import A4_HEIGHT, A4_WIDTH, MARGIN, set_paper
 from converters.libreoffice.sheets import Sheet
@@ -27,9 +29,16 @@ class Section(NamedTuple):
 
 
 def prepare(document: Any, order: Order) -> Iterator[str]:
+    if document.isReadonly() or document.isProtected() or any(sheet.isProtected() for sheet in document.Sheets):
+        raise Locked("OpenDocument Spreadsheet Flat XML")
+    if order.is_plain:
+        default = document.StyleFamilies["PageStyles"]["Default"]
+        default.HeaderIsOn = default.FooterIsOn = False
     sheets = []
     for sheet in list(document.Sheets):
         if not sheet.IsVisible:
+            # With a print area it would be exported.
+            sheet.PrintAreas = ()
             yield "hidden sheets"
             continue
         for comment in sheet.Annotations:
@@ -88,7 +97,7 @@ def _page_height(sheet: Sheet, areas: list[Area]) -> int:
     """High enough that no page break cuts a drawing or a row."""
     top = sheet.rows[min(area.top for area in areas)]
     drawn = [sheet.rows[drawing.area.bottom + 1] - top for drawing in sheet.drawings]
-    needed = max([2 * max(map(sheet.rows.size, sheet.values), default=0), *drawn]) + 2 * MARGIN + HEADER_AND_FOOTER
+    needed = max([2 * max(sheet.heights.values(), default=0), *drawn]) + 2 * MARGIN + HEADER_AND_FOOTER
     return min(max(needed, A4_HEIGHT), HIGHEST)
 
 
@@ -114,13 +123,24 @@ def _page_style(document: Any, sheet: Any, width: int, height: int, *, named: bo
     styles.insertByName(name, style)
     set_paper(style, width, height)
     style.PrintGrid = True
-    style.HeaderIsOn, style.RightPageHeaderContent = authors.HeaderIsOn or named, authors.RightPageHeaderContent
-    style.FooterIsOn, style.RightPageFooterContent = authors.FooterIsOn, authors.RightPageFooterContent
+    style.HeaderIsOn, style.FooterIsOn = authors.HeaderIsOn or named, authors.FooterIsOn
+    if authors.HeaderIsOn:
+        style.RightPageHeaderContent = _without_file_names(authors.RightPageHeaderContent)
+    if authors.FooterIsOn:
+        style.RightPageFooterContent = _without_file_names(authors.RightPageFooterContent)
     if named and not authors.HeaderIsOn:
         header = style.RightPageHeaderContent
         header.LeftText.String, header.CenterText.String, header.RightText.String = sheet.Name, "", ""
         style.RightPageHeaderContent = header
     return name
+
+
+def _without_file_names(content: Any) -> Any:
+    for text in (content.LeftText, content.CenterText, content.RightText):
+        for field in reversed(list(text.TextFields)):
+            if field.TextFieldType in (EXTENDED_FILE, DOCINFO_TITLE):
+                field.dispose()
+    return content
 
 
 def _copy(document: Any, sheet: Any, number: int) -> Any:
