@@ -17,7 +17,7 @@ from benchmarks import documents
 from benchmarks.report import Row
 from converters import office
 from converters.admission import admit
-from converters.looking.models import data_folder, model_names
+from converters.tessdata import data_folder, model_names
 from pipeline.artifact import encode_png
 from pipeline.detection.tagger import Tagger
 from pipeline.limits import Limits

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from converters.formats import Family, Format
-from converters.looking.models import data_folder, model_names
+from converters.tessdata import data_folder, model_names
 from converters.reader_messages import Look, Rasterize, Survey, SurveyFile, pack, unpack, unpack_page
 from converters.runner import WarmChild
 from pipeline.limits import MIB, Limits

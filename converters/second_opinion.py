@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from converters.looking.models import data_folder, model_names
+from converters.tessdata import data_folder, model_names
 from converters.runner import WarmChild
 from pipeline.additions import Addition
 from pipeline.limits import Limits

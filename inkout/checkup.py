@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from converters import office
-from converters.looking.models import missing_languages
+from converters.tessdata import missing_languages
 from converters.runner import active_sandbox
 from pipeline.home import home_folder
 from pipeline.policy import Policy

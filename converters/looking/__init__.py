@@ -3,7 +3,7 @@
 from functools import cache
 
 from converters.looking.drawn import has_ink_to_read, ruled_lines
-from converters.looking.models import data_folder, model_names
+from converters.tessdata import data_folder, model_names
 from converters.looking.raster import grey_of
 from pipeline.findings import Kind
 from pipeline.page import Box, Method, Page, Pixels, Reading, Region, Word

@@ -33,7 +33,59 @@ def box_around(points_or_mask: Raster) -> Box:
     return Box(left, top, left + width, top + height)
 
 
-def boxes_of(mask: Raster) -> list[Box]:
-    """One box for each connected piece of the mask, also for those that lie inside another."""
+def outlines_of(mask: Raster) -> list[Raster]:
+    """One for each connected piece of the mask, also for those that lie inside another."""
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    return [box_around(outline) for index, outline in enumerate(outlines) if family[0, index, 3] < 0]
+    return [outlines[index] for index in np.flatnonzero(family[0, :, 3] < 0)] if outlines else []
+
+
+def boxes_of(mask: Raster) -> list[Box]:
+    return [box_around(outline) for outline in outlines_of(mask)]
+
+
+def box_rows(outlines: list[Raster]) -> Raster:
+    """Left, top, right and bottom, for more boxes than are worth an object each."""
+    rows = np.array([cv2.boundingRect(outline) for outline in outlines], int).reshape(-1, 4)
+    rows[:, 2:] += rows[:, :2]
+    return rows
+
+
+def resized(image: Raster, width: float, height: float) -> Raster:
+    method = cv2.INTER_AREA if height < 0.7 * image.shape[0] else cv2.INTER_LINEAR
+    size = max(round(width), 1), max(round(height), 1)
+    return cv2.resize(image, size, interpolation=cv2.INTER_CUBIC if height > 1.3 * image.shape[0] else method)
+
+
+def opened(image: Raster, width: float, height: float) -> Raster:
+    return cv2.morphologyEx(image, cv2.MORPH_OPEN, rectangle(width, height))
+
+
+def closed(image: Raster, width: float, height: float) -> Raster:
+    return cv2.morphologyEx(image, cv2.MORPH_CLOSE, rectangle(width, height))
+
+
+def spread(image: Raster, width: float, height: float) -> Raster:
+    return cv2.dilate(image, rectangle(width, height))
+
+
+def scaled(box: Box, factor: float) -> Box:
+    return Box(*(round(side * factor) for side in box))
+
+
+def shifting(x: float, y: float) -> Raster:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def moved(box: Box, matrix: Raster) -> Box:
+    """The upright box around one that went through a 3×3 transformation."""
+    corners = cv2.perspectiveTransform(np.array(box, float)[[0, 1, 2, 1, 2, 3, 0, 3]].reshape(1, 4, 2), matrix)[0]
+    return Box(*map(int, np.floor(corners.min(axis=0) + 0.01)), *map(int, np.ceil(corners.max(axis=0) - 0.01)))
+
+
+def turning(shape: tuple[int, ...], turns: int) -> Raster:
+    """The transformation that `np.rot90(image, turns)` applies to boxes."""
+    (height, width), matrix = shape[:2], np.eye(3)
+    for _ in range(turns % 4):
+        matrix = np.array([[0, 1, 0], [-1, 0, width], [0, 0, 1]]) @ matrix
+        height, width = width, height
+    return matrix

@@ -1,0 +1,59 @@
+"""Finds ruled lines on a levelled page, so that they can be lifted off the writing that touches them."""
+
+import cv2
+import numpy as np
+
+from converters.looking.raster import Raster, box_around, boxes_of, closed, opened, spread
+from pipeline.page import Box
+
+SHORTEST_RULE = 3.4
+SHORTEST_POST = 1.7
+SLENDERNESS = 14
+"""Length over thickness. The stem of a large letter is stouter."""
+
+
+def find_rules(mask: Raster, size: float) -> tuple[Raster, list[Box]]:
+    """Return the pixels that belong to rules alone, and the rules."""
+    level, upright = _rules(mask, size), cv2.transpose(_rules(cv2.transpose(mask), size))
+    if not cv2.countNonZero(ruled := level | upright):
+        return ruled, []
+    upright |= _posts(mask, level, size)
+    level |= cv2.transpose(_posts(cv2.transpose(mask), cv2.transpose(upright), size))
+    ruled = spread(level, 1, 3) | spread(upright, 3, 1)
+    # A stroke that goes on beyond a rule keeps the part where they cross.
+    writing = opened(mask & ~ruled, 3, 1), opened(mask & ~ruled, 1, 3)
+    crossings = closed(writing[0], 1, size / 2) & ~upright | closed(writing[1], size / 2, 1) & ~level
+    return ruled & ~crossings, boxes_of(level) + boxes_of(upright)
+
+
+def _rules(mask: Raster, size: float) -> Raster:
+    """Those that run across. They may waver by a pixel or two."""
+    runs = opened(spread(mask, 1, 3), SHORTEST_RULE * size, 1)
+    # Small type that has run together makes a band, far thicker than any rule.
+    runs &= ~spread(opened(runs, 1, 0.75 * size), 1, 3)
+    rules = np.zeros_like(mask)
+    for outline in cv2.findContours(runs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        box = box_around(outline)
+        own = np.zeros((box.height, box.width), np.uint8)
+        cv2.drawContours(own, [outline], 0, (255,), cv2.FILLED, offset=(-box.left, -box.top))
+        own &= mask[box.slices]
+        thickness = np.count_nonzero(own, axis=0)
+        thin = np.quantile(thickness, 0.25)
+        if box.width < max(SHORTEST_RULE * size, SLENDERNESS * thin):
+            continue
+        # So do the serifs of a word, but they have letters standing all along them.
+        beside = spread(mask[box.grown(0, 3).slices], 1, 1).sum(axis=0) / 255 > thickness + 1
+        if box.width > 10 * size or beside.mean() < 0.3:
+            rules[box.slices] |= own
+    return rules
+
+
+def _posts(mask: Raster, rules: Raster, size: float) -> Raster:
+    """Short upright strokes that join two rules: the sides of a field, or of its cells."""
+    posts = np.zeros_like(mask)
+    runs = opened(mask | spread(rules, 1, 3), 1, SHORTEST_POST * size)
+    for box in boxes_of(runs):
+        ends = rules[box.top : box.top + 4, box.left : box.right], rules[box.bottom - 4 : box.bottom, box.left : box.right]
+        if box.width < 0.6 * size and all(end.any() for end in ends):
+            posts[box.slices] = runs[box.slices]
+    return posts

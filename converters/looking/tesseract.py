@@ -1,0 +1,44 @@
+"""Tesseract, kept warm, as a reader of single lines."""
+
+from functools import cache
+
+from tesserocr import OEM, PSM, PyTessBaseAPI
+
+from converters.tessdata import data_folder, model_names
+from converters.looking.raster import Raster, grey_of
+from converters.looking.strips import Guess
+from pipeline.page import Pixels
+
+WORD_LEVEL = "5"
+
+
+def read_line(pixels: Pixels, languages: tuple[str, ...]) -> str:
+    """The text of one clean line, dark on light, with any margin."""
+    return " ".join(guess.text for guess in _recognize(grey_of(pixels), languages, PSM.SINGLE_LINE))
+
+
+def read_strip(strip: Raster, languages: tuple[str, ...]) -> list[Guess]:
+    """The network gets the strip as it is, scaled to its own height. Its time goes by the strip's length."""
+    return _recognize(strip, languages, PSM.RAW_LINE)
+
+
+def _recognize(grey: Raster, languages: tuple[str, ...], mode: int) -> list[Guess]:
+    engine, (height, width) = _engine(languages), grey.shape
+    engine.SetPageSegMode(mode)
+    engine.SetImageBytes(grey.tobytes(), width, height, 1, width)
+    engine.SetSourceResolution(300)
+    if not engine.Recognize():
+        raise RuntimeError("Tesseract gave up")
+    rows = (row.split("\t") for row in engine.GetTSVText(0).split("\n") if row)
+    return [
+        Guess(text.strip(), int(left), int(left) + int(length), float(confidence) / 100)
+        for level, *_, left, _, length, _, confidence, text in rows
+        if level == WORD_LEVEL and text.strip()
+    ]
+
+
+@cache
+def _engine(languages: tuple[str, ...]) -> PyTessBaseAPI:
+    # Light writing arrives already inverted, so Tesseract need not try each doubtful line both ways.
+    settings = {"tessedit_do_invert": "0", "debug_file": "/dev/null"}
+    return PyTessBaseAPI(path=str(data_folder()), lang=model_names(languages), oem=OEM.LSTM_ONLY, variables=settings)
