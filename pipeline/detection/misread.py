@@ -1,0 +1,94 @@
+"""Seeing through the usual errors of OCR."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pipeline.detection.contacts import USUAL_ENDING
+from pipeline.detection.rule import ALONE_AFTER, ALONE_BEFORE, Finder, Rule, digits_of, pattern
+from pipeline.detection.words import fold, is_common
+from pipeline.findings import Finding, Kind
+
+EDGE = 3
+SHORTEST = 5
+
+_AS_DIGITS = str.maketrans("OoQDIil|!ZzSsGBg", "0000111112255689")
+_AS_LETTERS = str.maketrans("01358|", "olesBl")
+_MIXED_WORD = pattern(r"(?<![\w|])(?=[^\W\d]*+[\d|])[\w|]{2,40}+")
+_WORD = pattern(r"[^\W_]{4,40}")
+_ALIKE = str.maketrans("01i58", "ollsb")
+
+_ENDING = rf"(?: ?[.,] ?{USUAL_ENDING}|\.co\.uk)"
+_EMAIL = pattern(
+    rf"(?<![\w.-])(?:[a-z]{{2,20}}[.,] )?[\w.-]{{2,64}}+ ?(?:[@©®€&]|\([@aDdw]\)?) ?[\w-]{{2,40}}(?:[. ][a-z-]{{2,40}})?{_ENDING}"
+    rf"|(?<![\w./@-])(?!www)[a-z]{{1,30}}[._][a-z]{{2,30}}(?:[A-Z\d ]{{1,2}}[a-z-]{{3,40}}|[a-z-]{{7,40}})\.{USUAL_ENDING}(?![./]\w)"
+)
+_IBAN = pattern(r"\b[A-Z]{2} ?(?:\d\w|\w\d)(?: ?[A-Z\d]{3,5}){3,8}(?: \d{1,3})?\b")
+_CARD = pattern(rf"{ALONE_BEFORE}[3-6]\d{{3}}(?:[ -]\d{{3,5}}){{3}}{ALONE_AFTER}")
+
+FINDERS: dict[str, Finder] = {
+    "misread e-mail addresses": Rule(Kind.EMAIL, _EMAIL),
+    "misread IBANs": Rule(Kind.IBAN, _IBAN, lambda number: len(digits_of(number)) >= 15),
+    "misread cards": Rule(Kind.CARD, _CARD),
+}
+
+
+def repaired(text: str) -> str:
+    """Letters among digits become the digits that they resemble, and the other way round. Offsets stay."""
+    return _MIXED_WORD.sub(_repair, text)
+
+
+def _repair(match: re.Match[str]) -> str:
+    word = match[0]
+    digits = len(digits_of(word))
+    if (number := word.translate(_AS_DIGITS)).isdecimal() and 2 * digits >= len(word) - 1:
+        return number
+    if len(word) > 3 and digits <= len(word) // 4 and not word[-2:].isdecimal() and not word.isupper():
+        letters = word.translate(_AS_LETTERS)
+        return letters.capitalize() if word[0].isdecimal() and letters.isalpha() else letters
+    return word
+
+
+class NearMisses:
+    """Finds known names and numbers with a wrong, lost or added character, or fused with their neighbour.
+
+    One error leaves the head or the tail of a word intact, so only values that share either are compared.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[str, Kind]] = []
+        self._by_edge: defaultdict[str, list[tuple[str, Kind]]] = defaultdict(list)
+
+    def add(self, key: str, kind: Kind) -> None:
+        if len(key) >= (SHORTEST if kind in (Kind.PERSON, Kind.TERM) else 8) and kind is not Kind.BIRTHDATE:
+            self._waiting.append((key, kind))
+
+    def find(self, text: str) -> Iterator[Finding]:
+        self._index_waiting()
+        for word in _WORD.finditer(text):
+            if not is_common(word[0]) and (kind := self._resembled(word[0])):
+                yield Finding(*word.span(), kind)
+
+    def _index_waiting(self) -> None:
+        """Put off until a scan is met, which most texts never are."""
+        while self._waiting:
+            key, kind = self._waiting.pop()
+            if not is_common(key):
+                outline = _outline(key)
+                self._by_edge[f"{outline[:EDGE]}-"].append((outline, kind))
+                self._by_edge[f"-{outline[-EDGE:]}"].append((outline, kind))
+
+    def _resembled(self, word: str) -> Kind | None:
+        from rapidfuzz.distance import Levenshtein
+
+        outline = _outline(word)
+        for known, kind in (*self._by_edge.get(f"{outline[:EDGE]}-", ()), *self._by_edge.get(f"-{outline[-EDGE:]}", ())):
+            errors = 2 if len(known) > 8 and kind is Kind.PERSON else int(len(known) > SHORTEST or word[0].isupper())
+            is_fused = len(known) > SHORTEST and known in outline
+            if is_fused or Levenshtein.distance(outline, known, score_cutoff=errors) <= errors:
+                return kind
+        return None
+
+
+def _outline(word: str) -> str:
+    return fold(word).translate(_ALIKE).replace("rn", "m").replace("vv", "w")

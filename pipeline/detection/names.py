@@ -1,0 +1,98 @@
+"""The shape of a name, names that a title or a mailbox gives away, and the edges of the tagger's names."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import regex
+
+from pipeline.detection.labels import label_of
+from pipeline.detection.rule import Finder, pattern
+from pipeline.detection.spans import Span
+from pipeline.detection.words import any_of, fold, is_common, listed
+from pipeline.findings import Finding, Kind
+
+PARTICLES = "von, vom, van, zu, zur, der, den, ten, ter, de, del, della, dalla, dal, dei, degli, di, da, dos, du, la, le, lo, al, el, bin, ben, ibn"
+_FORMS_OF_ADDRESS = """
+    mr, mrs, ms, miss, mx, dr, prof, professor, herr, herrn, frau, hr, fr, frl, familie, dott, dott.ssa, dr.ssa,
+    prof.ssa, dottor, dottore, dottoressa, sig, sig.ra, sig.na, signor, signora, signore, avv, ing, geom, rag
+"""
+_DEGREES = """
+    med, dent, vet, phil, jur, rer, nat, pol, habil, univ, h.c, dipl, dipl.-ing, dipl.-psych, mag, pd, priv, doz,
+    priv.-doz, prim, oa, doktor, doctor, professorin, sir, dame, rev, dear
+"""
+_NO_NAMES = frozenset(
+    listed("""
+    none, null, nil, true, false, undefined, unknown, n/a, na, tbd, yes, no, str, string, bytes, int, bool, boolean, any,
+    optional, required, object, text, varchar, self, other, value, default, example, test, admin, anonymous, redacted,
+    same, total, unbekannt, keine, entfallt, summe, gesamt, sconosciuto, nessuno, totale, kollege, kollegin, kollegen,
+    oberarzt, oberarztin, chefarzt, chefarztin, rechtsanwalt, rechtsanwaltin, prasident, prasidentin, vorsitzende,
+    vorsitzender, minister, ministerin, burgermeister, direktor, president, presidente, chairman, speaker, sindaco,
+    direttore, giudice, madam, doktor, doctor
+    """)
+)
+
+_PARTICLE = any_of(PARTICLES)
+_WORD = r"(?:[dl]'|[ae]l-)?\p{Lu}(?:\p{L}|['-](?=\p{L}{2}))++(?![\w(\[=@]|\.\p{Ll}|://)"
+_INITIAL = r"\p{Lu}(?:\.-?|(?= \p{Lu}))"
+_PART = rf"(?:{_PARTICLE} ){{0,2}}(?:{_WORD}|(?:{_INITIAL}){{1,3}})"
+_TITLES = rf"(?:(?i:{any_of(f'{_FORMS_OF_ADDRESS}, {_DEGREES}')})(?:\.[ \n]?|[ \n]))"
+_NAME = pattern(rf"{_TITLES}*+({_PART}(?:(?:,? |(?<=\.)){_PART})?(?:(?: |(?<=\.)){_PART}){{0,3}})")
+_LEADING_TITLES = pattern(rf"{_TITLES}++")
+_TITLED = pattern(
+    rf"\b(?=\p{{Lu}}|sig|dott|avv)(?P<title>(?i:{any_of(_FORMS_OF_ADDRESS)}))(?:\.[ \n]?|[ \n]){_TITLES}{{0,5}}+"
+    rf"(?P<name>(?:{_INITIAL} ?){{0,3}}(?:{_PARTICLE} ){{0,2}}(?P<word>{_WORD})|\p{{Lu}}\.)"
+)
+_AMBIGUOUS_TITLES = frozenset(listed("MS, ms, MR, HR, Hr, FR, Fr, DR, Miss, Familie, Professor, Signore, SIG, ING, RAG"))
+_A_NOUN_AFTER = pattern(r"(?i)\b(?:eine[rn]?|die|seine[r]?|meine[r]?|\w+jährige[rn]?|junge[rn]?) $")
+_BEFORE_A_MAILBOX = pattern(rf"""(?r)(?<![\w-])({_WORD}(?:,? {_PART}){{1,3}})["']? <(?=[^\s<>@]{{1,64}}@)""")
+_COMPANY = pattern(
+    r",? (?:& |and (?:Sons|Co)\b)|(?:[ ,]+\p{Lu}[\p{L}-]*){0,2},? "
+    r"(?:GmbH|AG|KG|OHG|GbR|UG|SE|e\.V\.|Ltd|Limited|LLC|LLP|Inc|Corp|PLC|plc|S\.?p\.?A|S\.?r\.?l|S\.n\.c|S\.a\.s)\b"
+)
+_ENDS_AS_A_COMPANY = pattern(
+    r"\b(?:GmbH|AG|KG|OHG|GbR|Ltd|Limited|LLC|LLP|Inc|Corp|Corporation|Company|Group|Holdings|Bank|PLC|SpA|Srl|Team)\b"
+)
+LOWER_CASE_NAME = pattern(r"\p{L}{2,}(?:[ '-]\p{L}+){0,3}")
+
+
+def is_no_name(word: str) -> bool:
+    return fold(word) in _NO_NAMES
+
+
+def name_at(text: str, start: int, end: int) -> Span | None:
+    """Words with capitals, without the titles before them. A company is no name."""
+    name = _NAME.match(text, start, end)
+    if not name or is_no_name(name[1]) or _ENDS_AS_A_COMPANY.search(name[1]) or _COMPANY.match(text, name.end(), end):
+        return None
+    return name.span(1)
+
+
+def find_titled(text: str) -> Iterator[Finding]:
+    """Only the first word after a title is sure, since German goes on with capitals."""
+    for match in _TITLED.finditer(text):
+        word = match["word"] or ""
+        may_be_a_noun = match["title"] in _AMBIGUOUS_TITLES or _A_NOUN_AFTER.search(text[max(0, match.start() - 20) : match.start()])
+        if is_no_name(word) or label_of(word) or (may_be_a_noun and (is_common(word) or match["title"].isupper())):
+            continue
+        if "\n" not in match[0] or not is_common(word):
+            yield Finding(*match.span("name"), Kind.PERSON)
+
+
+def find_senders(text: str) -> Iterator[Finding]:
+    for match in _BEFORE_A_MAILBOX.finditer(text):
+        words = list(regex.finditer(r"[\p{L}.'-]+", text, pos=match.start(1), endpos=match.end(1)))
+        rare = [word for word in words if not is_common(word[0])]
+        if rare and not _ENDS_AS_A_COMPANY.search(match[1]):
+            yield Finding(min(rare[0].start(), words[-2].start()), match.end(1), Kind.PERSON)
+
+
+def without_titles(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
+    for found in findings:
+        titles = _LEADING_TITLES.match(text, found.start, found.end + 2) if found.kind is Kind.PERSON else None
+        if not titles:
+            yield found
+        elif titles.end() < found.end:
+            yield replace(found, start=titles.end())
+
+
+FINDERS: dict[str, Finder] = {"names after titles": find_titled, "names before mailboxes": find_senders}

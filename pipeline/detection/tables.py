@@ -1,0 +1,143 @@
+"""A column's header labels its cells: in pages, CSV, Markdown and the aligned output of programs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pipeline.detection import names
+from pipeline.detection.labels import in_company, label_of
+from pipeline.detection.rule import pattern
+from pipeline.detection.spans import Span, Stretches
+from pipeline.detection.values import read_cell
+from pipeline.detection.vocabulary import Label
+from pipeline.detection.words import is_common
+from pipeline.findings import Finding
+
+LONGEST_HEADER = 10_000
+MOSTLY_PEOPLE = 0.5
+
+_ALIGNED = "  "
+_CELLS = {
+    "\t": pattern(r"([^\t\n]*)(\t|\n|\Z)"),
+    "|": pattern(r"([^|\n]*)(\||\n|\Z)"),
+    "│": pattern(r"([^│\n]*)(│|\n|\Z)"),
+    ";": pattern(r'( ?"(?:[^"]|""){0,2000}+"|[^;\n]*)(;|\n|\Z)'),
+    ",": pattern(r'( ?"(?:[^"]|""){0,2000}+"|[^,\n]*)(,|\n|\Z)'),
+    _ALIGNED: pattern(r" *+((?:[^ \n]| (?! ))*+)( *\n| {2,}| *\Z)"),
+}
+_MAY_BE_A_HEADER = pattern(r"(?m)^ *+(?=[^\n]*?(?:[\t|│;,]|  ))[^\n@={}<>]++(?=\n)")
+_RULE = pattern(r"[-=+|:─┼├┤ \t]*[-=─]{3}[-=+|:─┼├┤ \t]*(?:\n|\Z)")
+_NO_HEADER_CELL = pattern(r"\d{5}|\d[./]\d|:\s*\S|(?:\S+ ){7}|^[(\[']|\([^)]*$|^[^(]*\)")
+
+
+@dataclass
+class Table:
+    header: Span
+    labels: list[Label | None]
+    rows: list[list[Span]]
+
+
+def find_tables(text: str) -> Iterator[Table]:
+    done = 0
+    for line in _MAY_BE_A_HEADER.finditer(text):
+        if line.start() < done or len(line[0]) > LONGEST_HEADER:
+            continue
+        for delimiter in _CELLS:
+            if delimiter in line[0] and (table := _table_at(text, line.start(), delimiter)):
+                done = table.rows[-1][-1][1]
+                yield table
+                break
+
+
+def find_in_table(text: str, table: Table, tagged: Stretches) -> Iterator[Finding]:
+    for index, label in enumerate(table.labels):
+        cells = [row[index] for row in table.rows if index < len(row)]
+        label = label and in_company(label, table.labels)
+        if label in (None, Label.ANY_NAME, Label.PARTY, Label.ROLE) and _holds_people(text, cells, tagged):
+            label = Label.NAME if label else Label.ROLE
+        if label:
+            for cell in cells:
+                yield from read_cell(label, text, cell, tagged)
+
+
+def _table_at(text: str, start: int, delimiter: str) -> Table | None:
+    header, position = _row(text, start, delimiter)
+    titles = _contents(text, header)
+    if sum(map(bool, titles)) < 2 or any(map(_NO_HEADER_CELL.search, titles)):
+        return None
+    if delimiter == "," and (not titles[-1] or text[start] == " ") and ", " in text[start:position]:
+        return None
+    labels = [label_of(title) for title in titles]
+    if not any(labels):
+        return None
+    rows: list[list[Span]] = []
+    while position < len(text):
+        if rule := _RULE.match(text, position):
+            position = rule.end()
+            continue
+        row, position = _row(text, position, delimiter)
+        if not _fits(row, header, delimiter, is_first=not rows) or _repeats_labels(text, row, labels, is_first=not rows):
+            break
+        rows.append(_under(header, row, text) if delimiter == _ALIGNED else row)
+    return Table((start, header[-1][1]), labels, rows) if rows and not _is_a_field(titles, labels) else None
+
+
+def _row(text: str, start: int, delimiter: str) -> tuple[list[Span], int]:
+    cells = []
+    while cell := _CELLS[delimiter].match(text, start):
+        cells.append(cell.span(1))
+        start = cell.end()
+        if start == cell.end(1) or "\n" in cell[2]:
+            break
+    return cells, start
+
+
+def _contents(text: str, row: list[Span]) -> list[str]:
+    return [text[start:end].strip(' "*') for start, end in row]
+
+
+def _fits(row: list[Span], header: list[Span], delimiter: str, *, is_first: bool) -> bool:
+    """Commas are everywhere, so that only an equal count makes them a table. Later rows may be ragged."""
+    if delimiter not in ",;":
+        return len(row) > 1
+    return len(row) == len(header) if is_first else 2 * len(row) > len(header)
+
+
+def _repeats_labels(text: str, row: list[Span], labels: list[Label | None], *, is_first: bool) -> bool:
+    """Labels under labels make a form whose values stand beside them, or else the header of the next table."""
+    under_labels = [title for title, label in zip(_contents(text, row), labels, strict=False) if label and title]
+    if is_first:
+        return any(label_of(title) not in (None, Label.ROLE, Label.PARTY) or title.endswith(":") for title in under_labels)
+    return bool(under_labels) and all(map(label_of, under_labels))
+
+
+def _is_a_field(titles: list[str], labels: list[Label | None]) -> bool:
+    """`Surname<tab>Thackwray` is a label with its value, whatever stands on the next line."""
+    filled = [(title, label) for title, label in zip(titles, labels, strict=True) if title]
+    if any(left.endswith(":") and not right.endswith(":") for (left, _), (right, _) in pairwise(filled)):
+        return True
+    (_, first), (value, second) = filled[:2]
+    is_value = second is None and names.name_at(value, 0, len(value)) and not any(map(is_common, value.split()))
+    return len(filled) == 2 and first is not None and bool(is_value)
+
+
+def _under(header: list[Span], row: list[Span], text: str) -> list[Span]:
+    """Aligned text leaves no trace of an empty cell, so each cell goes to the header that starts nearest."""
+    if len(row) == len(header):
+        return row
+    header_start, row_start = (text.rfind("\n", 0, cells[0][0]) for cells in (header, row))
+    placed = [(row[-1][1], row[-1][1])] * len(header)
+    column = 0
+    for cell in row:
+        indent = cell[0] - row_start + header_start
+        while column + 1 < len(header) and abs(header[column + 1][0] - indent) < abs(header[column][0] - indent):
+            column += 1
+        placed[column] = cell
+    return placed
+
+
+def _holds_people(text: str, cells: list[Span], tagged: Stretches) -> bool:
+    """Where the tagger takes most of a column for people, the rest are people too."""
+    filled = [(start, end) for start, end in cells if text[start:end].strip()]
+    people = sum(tagged.touch(start, end) and text.count(" ", start, end) < 6 for start, end in filled)
+    return people > 1 and people >= MOSTLY_PEOPLE * len(filled)
