@@ -1,0 +1,1 @@
+"""Builds the tagger's model: `python -m training --help`, and docs/model-card.md."""

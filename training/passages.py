@@ -1,0 +1,46 @@
+"""Labelled text, kept as stretches so that it can be rewritten without tracking offsets."""
+
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Label(IntEnum):
+    """The network's classes: no value, then the tagger's `KINDS`. `EITHER` teaches nothing."""
+
+    EITHER = -1
+    PLAIN = 0
+    PERSON = 1
+    ADDRESS = 2
+    ORG = 3
+    PLACE = 4
+
+
+class Stretch(NamedTuple):
+    text: str
+    label: Label = Label.PLAIN
+
+
+Passage = list[Stretch]
+
+
+def text_of(passage: Passage) -> str:
+    return "".join([stretch.text for stretch in passage])
+
+
+def from_spans(text: str, spans: Iterable[tuple[int, int, Label]]) -> Passage:
+    """Of two spans that overlap, the first is kept."""
+    passage, done = [], 0
+    for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= done:
+            passage += [Stretch(text[done:start]), Stretch(text[start:end], label)]
+            done = end
+    return [*passage, Stretch(text[done:])]
+
+
+def rewritten(passage: Passage, rewrite: Callable[[str], str]) -> Passage:
+    return [Stretch(rewrite(text), label) for text, label in passage]
+
+
+def joined(passages: Iterable[Passage], separator: str) -> Passage:
+    return [stretch for passage in passages for stretch in (Stretch(separator), *passage)][1:]
