@@ -3,7 +3,7 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -123,7 +123,12 @@ def _check_expressions(policy: Policy) -> None:
 
 
 def _explained(error: Exception) -> str:
+    """Add the choices, which msgspec does not name."""
     message = str(error).replace("`$.", "`").removesuffix(".")
     if re.search(r"Invalid enum value.*(?:`(?:hide|keep|\$)\[|\.kind`)", message):
         return f"{message}. The kinds are {', '.join(Kind)}."
+    for name in ("extends", "language", "ocr"):
+        if message.endswith(f"at `{name}`"):
+            choices = get_args((_Changes.__annotations__ | Policy.__annotations__)[name])
+            return f"{message}. Choose one of {', '.join(choices)}."
     return f"{message}."

@@ -10,8 +10,8 @@ from pipeline.findings import Finding, Kind
 
 HOME_FOLDER = re.compile(
     r"""
-    (?: (?i: (?<![a-z]) [a-z]: [\\/]{1,8} (?:users|documents\ and\ settings) ) [\\/]{1,8}
-      | (?<![\w.~)}>*-]) (?: /mnt/[a-z] | /[a-z] | /var | /usr | /export )? \\?/ (?:home|Users) \\?/
+    (?: (?i: [a-z]: [\\/]{1,8} (?:users|documents\ and\ settings) ) [\\/]{1,8}
+      | (?: (?<![\w.~)}>*-]) | (?<=\\[nt]) ) (?: /mnt/[a-z] | /[a-z] | /var | /usr | /export )? \\?/ (?:home|Users) \\?/
     ) (?P<account> \w+ (?:[.-]\w+)* )
     """,
     re.VERBOSE,

@@ -53,9 +53,11 @@ class _Walk:
     def _leaf(self, value: object, label: str, role: Role) -> object:
         if value is None or isinstance(value, bool):
             return value
-        if not isinstance(value, str | PRINTABLE):
+        if type(value) in (int, float):
+            role = Role.NUMBER
+        elif not isinstance(value, str | PRINTABLE):
             advice = "Turn it into a dict, a list or a string first."
             raise Refused(Reason.UNSUPPORTED, f"inkout cannot look into a {type(value).__name__} object. {advice}")
         text = str.__str__(value) if isinstance(value, str) else str(value)
-        result = self._visit(Field(text, label, Role.NUMBER if type(value) in (int, float) else role))
+        result = self._visit(Field(text, label, role))
         return value if result == text else result

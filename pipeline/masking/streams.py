@@ -5,7 +5,7 @@ import re
 import regex
 
 from pipeline.limits import Limits
-from pipeline.masking.offsets import Edit, edited
+from pipeline.masking.offsets import edited
 from pipeline.masking.restoring import restorations
 from pipeline.masking.vault import Vault
 
@@ -42,9 +42,10 @@ class StreamRestorer:
                 return ""
             # A number takes the quotes around its placeholder with it.
             ready = ready.rstrip('\\"')
+        values = {placeholder: entry.value for placeholder, entry in entries.items()}
         self._passed.append(ready)
         self._held = [text[len(ready) :]]
-        return edited(ready, (Edit(*match.span(), entries[match[0]].value) for match in matches if match[0] in entries))
+        return str(self._placeholders.sub(lambda match: values.get(match[0], match[0]), ready))
 
     def finish(self) -> str:
         if not self._waits_for_end:
