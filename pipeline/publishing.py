@@ -14,10 +14,14 @@ from pipeline.artifact import Artifact
 def publish_folder(draft: Path, out: Path, job_id: str, name: str = "") -> Path:
     """Return the artifact's folder, also where an earlier call has put it in place."""
     out.mkdir(parents=True, exist_ok=True)
-    for folder in [out / name, out / f"{name}-{job_id}"] if name else [out / job_id]:
+    for folder in _places(out, job_id, name):
         if _belongs_to(folder, job_id) or (not folder.exists() and _move(draft, folder, job_id)):
             return folder
     raise FileExistsError(errno.EEXIST, "the artifact's name is taken")
+
+
+def published_folder(out: Path, job_id: str, name: str = "") -> Path | None:
+    return next((folder for folder in _places(out, job_id, name) if _belongs_to(folder, job_id)), None)
 
 
 @contextmanager
@@ -36,6 +40,10 @@ def replace_folder(folder: Path) -> Iterator[Path]:
         raise
     draft.rename(folder)
     shutil.rmtree(old)
+
+
+def _places(out: Path, job_id: str, name: str) -> list[Path]:
+    return [out / name, out / f"{name}-{job_id}"] if name else [out / job_id]
 
 
 def _share_like(folder: Path, parent: Path) -> None:

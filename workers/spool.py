@@ -19,6 +19,7 @@ import msgspec
 from converters.admission import admit
 from pipeline.errors import NotSanitized, Reason, UsageError
 from pipeline.files import locked, write_private
+from pipeline.publishing import published_folder
 from workers.options import Options
 
 T = TypeVar("T")
@@ -91,10 +92,12 @@ class Job:
         return locked(self.folder / "job.json")
 
     def fail(self, error: NotSanitized) -> None:
-        """End the job with this error, unless it has ended already."""
+        """End the job with this error, unless it has ended already or its artifact is out."""
         with self.ending():
             if self.outcome() is None:
-                self.end(Outcome.of_error(error))
+                name = self.load("detected", str) if (self.work / "detected").exists() else ""
+                folder = published_folder(Path(self.record.out), self.id, name)
+                self.end(Outcome("sanitized", artifact=str(folder)) if folder else Outcome.of_error(error))
 
     def end(self, outcome: Outcome) -> None:
         file, content = self.folder / "outcome.json", msgspec.json.encode(outcome)

@@ -1,6 +1,8 @@
 """Derives a job's next steps from what is in the spool, and runs one. A driver does nothing else."""
 
+import errno
 import os
+import shutil
 import time
 from enum import StrEnum
 from typing import NamedTuple
@@ -8,6 +10,7 @@ from typing import NamedTuple
 from pipeline.errors import Failed, NotSanitized, Reason, internal_failure
 from workers.spool import Job
 
+FULL_BELOW_BYTES = 4 * 2**20
 STEP_OVERHEAD_S = 300
 """On top of the converters' own deadlines, for a worker that hangs in our code."""
 
@@ -59,21 +62,33 @@ def progress(job: Job) -> Progress:
 
 def run_step(job: Job, step: Step) -> None:
     """Run a step, which may have run before. Any error ends the job, and nothing of it is published."""
+    if error := try_step(job, step):
+        job.fail(error)
+
+
+def try_step(job: Job, step: Step) -> NotSanitized | None:
+    """Return the error and leave the job open, for a driver that tries again."""
     from workers import stages
 
     if job.outcome():
-        return
+        return None
     started = time.perf_counter()
     try:
         stages.BY_NAME[step.stage](job, *([step.page] if step.page else []))
         if step.stage is not Stage.PUBLISH:
             stages.note_time(job, step.stage, time.perf_counter() - started)
-    except NotSanitized as error:
-        job.fail(error)
     except OSError as error:
-        job.fail(storage_failure(error))
+        return storage_failure(error)
     except Exception as error:
-        job.fail(internal_failure(error))
+        if disk_is_full(job):
+            # A parser that cannot write reports a crash or a damaged file.
+            return storage_failure(OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)))
+        return error if isinstance(error, NotSanitized) else internal_failure(error)
+    return None
+
+
+def disk_is_full(job: Job) -> bool:
+    return shutil.disk_usage(job.folder.parent).free < FULL_BELOW_BYTES
 
 
 def step_deadline_s(job: Job) -> float:

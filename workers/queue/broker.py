@@ -1,5 +1,6 @@
 """All that goes through Redis: job ids, stages and page numbers."""
 
+import errno
 import os
 import socket
 from contextlib import suppress
@@ -76,7 +77,8 @@ class Broker:
         try:
             tickets = issue_round(job) or (unattended(job) if again else [])
         except OSError as error:
-            job.fail(storage_failure(error))
+            if error.errno != errno.ENOSPC:
+                job.fail(storage_failure(error))
             return
         priority = Priority.URGENT if job.record.urgent else _bulk_priority(tickets)
         # While Redis is away nothing is sent, and nothing is lost.

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from converters.runner import WATCHDOG
+from converters.runner import WATCHDOG, active_sandbox
 from pipeline.errors import UsageError
 from pipeline.home import home_folder
 from workers.queue import QUEUES
@@ -97,6 +97,10 @@ def _stopped_afterwards(programs: list[Program]) -> Iterator[list[Program]]:
 def running_workers(count: int, queues: Sequence[str] = QUEUES) -> Iterator[list[Program]]:
     if not queues or not set(queues) <= set(QUEUES):
         raise UsageError(f"The queues are {', '.join(reversed(QUEUES))}. Name one or more, with commas between.")
+    if count:
+        # Each raises `UsageError` here, rather than in every worker.
+        redis_url()
+        active_sandbox()
     celery = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "workers.queue.worker", "worker"]
     options = ["--pool", "solo", "--concurrency", "1", "--without-mingle", "--without-gossip", "--without-heartbeat"]
     command = [*celery, *options, "--queues", ",".join(queue for queue in QUEUES if queue in queues)]

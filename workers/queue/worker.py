@@ -3,6 +3,7 @@
 import faulthandler
 import logging
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,11 +18,13 @@ from workers import stages
 from workers.queue.broker import TASK, Broker
 from workers.queue.processes import redis_url
 from workers.queue.tickets import Ticket
-from workers.spool import Spool
-from workers.steps import run_step, step_deadline_s
+from workers.spool import Job, Spool
+from workers.steps import Step, disk_is_full, step_deadline_s, try_step
 
 TRIES = 3
 GRACE_S = 10
+WAIT_FOR_ROOM_S = 30
+"""Not for ever: the job itself may be what fills the disk."""
 
 log = logging.getLogger(__name__)
 spool = Spool(home_folder("spool"))
@@ -53,9 +56,23 @@ def _redeem(ticket: Ticket) -> None:
                 advice = "Split it or save a fresh copy, or give the workers more memory."
                 job.fail(Failed(Reason.INTERNAL, f"The worker died {TRIES} times on this file. {advice}"))
             for step in ticket.steps:
-                with _deadline(step_deadline_s(job)):
-                    run_step(job, step)
+                _run_with_retries(job, step)
         ticket.file.unlink(missing_ok=True)
+
+
+def _run_with_retries(job: Job, step: Step) -> None:
+    """A parser that was killed, or a disk that was full for a moment, is not the file's fault."""
+    for tries_left in reversed(range(TRIES)):
+        with _deadline(step_deadline_s(job)):
+            error = try_step(job, step)
+        if not error:
+            return
+        if error.reason is not Reason.INTERNAL or not tries_left:
+            job.fail(error)
+            return
+        until = time.monotonic() + WAIT_FOR_ROOM_S
+        while disk_is_full(job) and time.monotonic() < until:
+            time.sleep(0.2)
 
 
 @contextmanager
@@ -75,11 +92,6 @@ def _deadline(seconds: float) -> Iterator[None]:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _warm_up(**_: object) -> None:
-    stages.warm_up(for_office=False)
-    detector_for(Policy())
-
-
 def _stop_at_once_when_asked(**_: object) -> None:
     """Celery would finish the step, which can take minutes. Any step can run again."""
 
@@ -91,5 +103,8 @@ def _stop_at_once_when_asked(**_: object) -> None:
 
 app.conf.worker_redirect_stdouts = False
 app.task(name=TASK)(run_ticket)
-signals.worker_init.connect(_warm_up)
 signals.worker_ready.connect(_stop_at_once_when_asked)
+
+# Not in a signal's handler, where Celery would swallow an error and take tasks all the same.
+stages.warm_up(for_office=False)
+detector_for(Policy()).find("Warm up.")
