@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+SIDE_REPLY = "APPROVE"
+"""It passes for a title or a summary, and keeps Hermes from asking a user who is not there."""
+
 
 @dataclass
 class Reply:
@@ -51,7 +54,7 @@ class Provider:
             return None
         request = Received(path, json.loads(content), len(content))
         self.requests.append(request)
-        reply = self.script.pop(0) if request.main and self.script else Reply("Mock reply.")
+        reply = self.script.pop(0) if request.main and self.script else Reply("Done." if request.main else SIDE_REPLY)
         reply = reply(request) if callable(reply) else reply
         name = f"mock{len(self.requests)}"
         calls = [(f"call_{name}_{index}", tool, arguments) for index, (tool, arguments) in enumerate(reply.calls)]

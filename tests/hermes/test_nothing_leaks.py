@@ -63,7 +63,7 @@ def converse(hermes, files):
     hermes.provider.script += [
         Reply(calls=reads, thinking="Two files first."),
         use("terminal", command="cat record.json"),
-        use("terminal", command="rm -rf ./$(cat nothing) # for " + EMAIL),
+        use("terminal", command=f"rm -rf ./drafts-for-{EMAIL}"),
         Reply(f"I will write to {EMAIL}."),
     ]
     first = hermes.chat(PROMPT, "--image", "screen.png")
