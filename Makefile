@@ -19,7 +19,7 @@ smoke: programs .venv/installed
 	$(BIN)/inkout smoke '$(FIXTURES)' -o build/smoke $(if $(VALUES),--values '$(VALUES)')
 
 install-check: test-programs .venv/installed
-	scripts/check-install
+	scripts/check-install '$(HERMES)'
 
 lint: .venv/installed
 	$(BIN)/ruff check
