@@ -48,7 +48,11 @@ def by_presidio(text: str, language: str = "en") -> Spans:
 def score(records: list[dict[str, Any]], find: Callable[[str], Spans]) -> Score:
     leaked, lost = [], []
     for record in records:
-        text, hidden, labelled = record["text"], _offsets(find(record["text"])), _offsets(record["hide"] + record["either"])
+        text, hidden, labelled = (
+            record["text"],
+            _offsets(find(record["text"])),
+            _offsets(record["hide"] + record["either"]),
+        )
         leaked += [any(text[at].isalnum() and at not in hidden for at in range(*span)) for span in record["hide"]]
         words = [range(*word.span()) for word in re.finditer(r"\w+", text)]
         lost += [not hidden.isdisjoint(word) for word in words if labelled.isdisjoint(word)]

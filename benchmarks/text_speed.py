@@ -22,7 +22,7 @@ MILLION = 1_000_000
 PAGE = 3000
 
 HOSTILE = (
-    *"a A 1 я @ \\ % \" , \t \n".split(" "),
+    *["a", "A", "1", "я", "@", "\\", "%", '"', ",", "\t", "\n"],
     *("1 ", "1.", "1-", "12:", "+1", "01 ", "a.", "a@", "a@a.", "a-", "a\u200b", "%41", " ", "Aa ", "A. ", "Aa, ", "a,b\n"),
     *("DE11 ", "4111 ", "12345 Aa ", "1 Aa ", "Via ", "Dr. ", "tel ", "name: ", "password ", "http://a:", "eyJ", "curl "),
     "-----BEGIN PRIVATE KEY-----",
@@ -53,8 +53,14 @@ def searches() -> dict[str, Callable[[str], object]]:
     known.add("Aaaa Aaab", Kind.PERSON)
     known.add("1111 1111 1112", Kind.ID)
     finders = FINDERS | misread.FINDERS | {kind.lower(): finder for kind, finder in STRICT_FINDERS.items()}
-    finders |= {"scripts": partial(find_unread, scripts=("Latin",)), "labels": partial(find_in_forms, tagged=nowhere, headers=nowhere)}
-    return {name: lambda text, finder=finder: list(finder(text)) for name, finder in (finders | {"tables": find_tables}).items()} | {
+    finders |= {
+        "scripts": partial(find_unread, scripts=("Latin",)),
+        "labels": partial(find_in_forms, tagged=nowhere, headers=nowhere),
+    }
+    return {
+        name: lambda text, finder=finder: list(finder(text))
+        for name, finder in (finders | {"tables": find_tables}).items()
+    } | {
         "decoding": Plain,
         "repairing": misread.repaired,
         "known values": known.find,
@@ -71,7 +77,13 @@ def _beside_presidio(what: str, texts: list[str]) -> Row:
 
 def _growth() -> Row:
     short, long = (cpu_seconds(partial(by_inkout, invented_prose(length))) for length in (MILLION, 10 * MILLION))
-    return Row("CPU seconds for 1 MB and 10 MB", f"{short:.1f} and {long:.1f} ({long / short:.1f}x)", "", "12x", long < 12 * short)
+    return Row(
+        "CPU seconds for 1 MB and 10 MB",
+        f"{short:.1f} and {long:.1f} ({long / short:.1f}x)",
+        "",
+        "12x",
+        long < 12 * short,
+    )
 
 
 def _worst_case() -> Row:
@@ -84,7 +96,13 @@ def _worst_case() -> Row:
 
     slowest = sorted(pairs, key=partial(seconds, length=MILLION // 20))[-10:]
     worst, (name, unit) = max((seconds(pair, MILLION), pair) for pair in slowest)
-    return Row("CPU seconds of the slowest search on a million hostile characters", f"{worst:.2f} ({name} on `{unit!r}`)", "", "1", worst <= 1)
+    return Row(
+        "CPU seconds of the slowest search on a million hostile characters",
+        f"{worst:.2f} ({name} on `{unit!r}`)",
+        "",
+        "1",
+        worst <= 1,
+    )
 
 
 def measure() -> Iterator[Row]:

@@ -29,7 +29,9 @@ _GERMAN_LINKS = r"(?:Am|An de[rnm]|Im|In de[rn]|Auf de[rm]|Zu[mr]|Beim?|Hinter d
 
 _WORD = r"\p{Lu}[\p{L}'-]{1,40}(?![\p{L}'-])"
 _NO_QUANTITY = r"(?![\w%]|[.,:/]\d| ?(?:[%€]|Uhr|km|mg|ml|Euro|EUR|Jahre|Tage|[Mm]in)\b)"
-_NUMBER = rf"\d{{1,4}}(?:[a-zA-Z]| [a-dA-D](?=[,\n]|$| \d))?(?: ?[/-] ?(?:\d{{1,3}}[a-z]?|[A-Za-z])\b){{0,3}}{_NO_QUANTITY}"
+_NUMBER = (
+    rf"\d{{1,4}}(?:[a-zA-Z]| [a-dA-D](?=[,\n]|$| \d))?(?: ?[/-] ?(?:\d{{1,3}}[a-z]?|[A-Za-z])\b){{0,3}}{_NO_QUANTITY}"
+)
 _BREAK = r"(?:,? ?\n[ \t]{0,40}|, {0,2}| [-·•|] | {1,2})"
 _STREETS = (
     rf"\d{{1,6}}[a-zA-Z]?(?:[/-]\d{{1,4}})?,? (?:(?:{_WORD}|[NSEW]\.?|St\.|\d{{1,3}}(?:st|nd|rd|th))[ \n]){{1,4}}"
@@ -68,7 +70,9 @@ _STREET_BEFORE = pattern(
 _TOWN_BEFORE = pattern(
     rf"(?r)(?<![\w-])(?:\d{{1,5}}[a-z]?,? (?:{_WORD} ){{0,3}}{_WORD}{_BREAK}(?:{_ENGLISH_TOWN}{_BREAK})?)?{_ENGLISH_TOWN}{_BREAK}"
 )
-_UNIT_BEFORE = pattern(rf"(?r)\b(?:{_UNIT}{_BREAK}(?:\p{{Lu}}\p{{L}}+ (?:House|Court|Building|Mansions){_BREAK})?|(?<![\w.,/:-])\d{{1,5}}[a-z]?,? (?=\p{{Lu}}\D*$))")
+_UNIT_BEFORE = pattern(
+    rf"(?r)\b(?:{_UNIT}{_BREAK}(?:\p{{Lu}}\p{{L}}+ (?:House|Court|Building|Mansions){_BREAK})?|(?<![\w.,/:-])\d{{1,5}}[a-z]?,? (?=\p{{Lu}}\D*$))"
+)
 _REST = pattern(
     rf"(?:(?<=[\p{{L}}.]) {_NUMBER})?(?:\.?{_BREAK}{_UNIT}){{0,3}}"
     rf"(?:\.?(?:{_BREAK}| in | a )(?:{_POSTCODE_AND_TOWN}|(?:{_ENGLISH_TOWN}\.?{_BREAK}){{0,3}}{_ENGLISH_POSTCODE})"
@@ -126,7 +130,9 @@ def made_whole(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
 def words_of_address(text: str, start: int, end: int, *, closed: bool) -> Span | None:
     """What a label announces as an address. In the open, it ends where a sentence goes on."""
     if closed:
-        is_address = any(map(str.isalnum, text[start:end])) and not _MACHINE.search(regex.sub(r"\(\w+\)", "", text[start:end]))
+        is_address = any(map(str.isalnum, text[start:end])) and not _MACHINE.search(
+            regex.sub(r"\(\w+\)", "", text[start:end])
+        )
         return (start, end) if is_address else None
     if not (words := _WORDS.match(text, start, end)) or text[words.end() : words.end() + 1] in tuple("_(["):
         return None

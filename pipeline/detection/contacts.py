@@ -113,6 +113,10 @@ def find_ips(text: str) -> Iterator[Finding]:
             yield Finding(*match.span(), Kind.IP)
 
 
+def names_a_version(key: str) -> bool:
+    return bool(_BEFORE_A_VERSION.search(f"{key}: "))
+
+
 def _is_public(candidate: str) -> bool:
     try:
         address = ipaddress.ip_address(candidate)

@@ -23,7 +23,7 @@ _TOKENS = {
     "JSON web token": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
     "password hash": r"\$(?:2[abxy]|argon2i?d?|[156y]|apr1)\$[\w$./+=,]{20,}",
 }
-_TOKEN = pattern(rf"(?<![\w-])(?=\S{{16}})(?:{'|'.join(_TOKENS.values())})", re.ASCII)
+_TOKEN = pattern(rf"(?a)(?<![\w-])(?=\S{{16}})(?:{'|'.join(_TOKENS.values())})")
 
 # A key that is cut off goes too: tools often show only the head of a file.
 _PRIVATE_KEY = pattern(
@@ -33,7 +33,9 @@ _PRIVATE_KEY = pattern(
 _IN_URL = pattern(r"""://[^\s/:@"']{0,64}:(?P<value>[^\s/"']{1,128})@(?=[\w\[])""")
 _WEBHOOK = pattern(r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{20,})")
 _IN_HEADER = pattern(r"(?:Bearer|bearer|Authorization\W{1,4}(?:Basic|[Tt]oken)) (?P<value>[\w.~+/=:-]{7,}[\w=])")
-_IN_COMMAND = pattern(r"""(?:curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]+:|mysql\w* [^\n]{0,200}?(?<= )-p)(?P<value>[^\s"']+)""")
+_IN_COMMAND = pattern(
+    r"""(?:curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]+:|mysql\w* [^\n]{0,200}?(?<= )-p)(?P<value>[^\s"']+)"""
+)
 
 _TEMPLATE = pattern(
     r"\$[{(A-Z_]|\$[a-z_]+$|%[sr(]|%\w+%|\{.*\}|<.*>|\[.*\]$|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"

@@ -1,6 +1,5 @@
 """Dates. Only a label makes one a date of birth."""
 
-
 from pipeline.detection.rule import SPACE, Finder, Rule, pattern
 from pipeline.detection.words import any_of
 from pipeline.findings import Kind
@@ -25,7 +24,9 @@ DATE = pattern(rf"(?<![^\W_])(?<!\d[./-])(?:{'|'.join(_FORMS)})(?!\d|[./]\d)")
 LOOSE_DATE = pattern(rf"(?:\d\d[ .,]{{0,2}}\d\d[ .,]{{0,2}}(?:{_YEAR}|\d\d)|(?:\d\d?[./])?{_YEAR}(?:\d{{4}})?)(?!\d)")
 """Good enough right behind a label: `01 02 1980`, `19800201`, or only the year."""
 
-_BIRTH_SIGN = pattern(rf"(?m)[*∗](?<![*\w]\*)(?<!^\*(?= )) ?(?P<value>[0-3]?\d\. ?(?:[01]?\d\. ?|{_MONTH} )(?:{_YEAR}|\d\d))(?![\d*])")
+_BIRTH_SIGN = pattern(
+    rf"(?m)[*∗](?<![*\w]\*)(?<!^\*(?= )) ?(?P<value>[0-3]?\d\. ?(?:[01]?\d\. ?|{_MONTH} )(?:{_YEAR}|\d\d))(?![\d*])"
+)
 
 FINDERS: dict[str, Finder] = {"dates after the sign for born": Rule(Kind.BIRTHDATE, _BIRTH_SIGN)}
 find_dates = Rule(Kind.DATE, DATE)

@@ -14,7 +14,9 @@ from pipeline.findings import Finding, Kind
 NEARBY = 160
 """Characters within which labels belong to one record."""
 
-_LINK = any_of("is, was, reads, at, on, to, as, under, ist, lautet, war, am, unter, im, in, è, e', il, al, allo, nel, l'")
+_LINK = any_of(
+    "is, was, reads, at, on, to, as, under, ist, lautet, war, am, unter, im, in, è, e', il, al, allo, nel, l'"
+)
 _PUNCTUATION = r"""(?!_\w)(?:[ \t:=#.°'"*_|>/`-]|[(\[](?!\d+\)|\+)){0,60}+"""
 _DIRECTLY = pattern(
     rf"(?:[ ._/-]{{0,3}}(?i:{any_of(QUALIFIERS)}|{_LINK}|me|us|mich|uns|n(?=[.° ]))(?![A-Za-z]|-[A-Z\d]|(?<=[A-Z])\d)){{0,4}}"
@@ -40,7 +42,9 @@ _SPOKEN_PASSWORD = pattern(
     r"""|(?P<bare>(?=\S{0,63}[A-Za-z])(?=\S{0,63}(?:\d|[!#$%^&*+@?]\w)|[^\s.]{5,63}[!#$%^&*+@])[^\s"'`]{6,64}?)(?=[,.]?(?:\s|$)))"""
 )
 _KEY = pattern(r"[\w+/=.-]{16,}")
-_NO_PASSWORD = pattern(r"\S+@[\w-]+\.\w|\w+://|\w+\(\)|[A-Za-z]+!$|\d+-[a-z]+$|(?i:sha|md|aes|utf|pbkdf|argon|base)-?\d|\w+=")
+_NO_PASSWORD = pattern(
+    r"\S+@[\w-]+\.\w|\w+://|\w+\(\)|[A-Za-z]+!$|\d+-[a-z]+$|(?i:sha|md|aes|utf|pbkdf|argon|base)-?\d|\w+="
+)
 
 _ONLY_DIRECTLY = {Label.NUMBERED, Label.ROLE, Label.PARTY, Label.PIN, Label.EMAIL}
 _PEOPLE = {Label.ROLE, Label.PARTY, Label.ANY_NAME, Label.CALL}

@@ -1,6 +1,5 @@
 """Weighs the tagger's guesses against what the rules know, and trims them to the value."""
 
-
 from pipeline.detection import names
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Stretches

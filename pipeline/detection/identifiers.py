@@ -24,7 +24,10 @@ _IDENTITY_NUMBERS = {
     "German tax number": (r"(?<!/)[1-9]\d\d?/(?:\d{3}/\d{5}|\d{4}/\d{4})(?!/)", None),
     "German pension number": (r"\d\d ?[0-3]\d[01]\d{3} ?[A-Z] ?\d\d ?\d", None),
     "German health insurance number": (r"[A-Z]\d{9}", None),
-    "German identity card or passport": (r"[CLMNPRT][CFGHJ-NPRTV-Z\d](?=\w*[GHJ-Z])(?=\w*\d)[CFGHJ-NPRTV-Z\d]{7}", None),
+    "German identity card or passport": (
+        r"[CLMNPRT][CFGHJ-NPRTV-Z\d](?=\w*[GHJ-Z])(?=\w*\d)[CFGHJ-NPRTV-Z\d]{7}",
+        None,
+    ),
     "German VAT number": (r"DE ?\d{3} ?\d{3} ?\d{3}(?! ?\d)", None),
     "German number plate": (r"[A-ZÄÖÜ]{1,3}-[A-Z]{1,2} [1-9]\d{1,3}[EH]?(?! ?(?:\w{1,4}/|%|,\d))", None),
     "Austrian insurance number": (r"(?<!\d )\d{4} [0-3]\d[01]\d{3}", "at.vnr"),
@@ -48,9 +51,7 @@ _IDENTITY = pattern(
     rf"(?:{'|'.join(f'{shape}()' for shape, _ in _IDENTITY_NUMBERS.values())}){ALONE_AFTER}"
 )
 
-_IBAN = pattern(
-    rf"(?<![^\W_])(?:IBAN)?(?=(([A-Za-z]{{2}}) ?\d\d(?:(?:{SPACE}|[.-])?[A-Za-z\d]){{11}}))"
-)
+_IBAN = pattern(rf"(?<![^\W_])(?:IBAN)?(?=(([A-Za-z]{{2}}) ?\d\d(?:(?:{SPACE}|[.-])?[A-Za-z\d]){{11}}))")
 _CARD = pattern(
     rf"{ALONE_BEFORE}(?=[2-6])(?:\d{{13,19}}"
     rf"|\d{{4}}(?:(?:(?:{SPACE}|[.-])\d{{4}}){{3}}|(?:{SPACE}|-)\d{{6}}(?:{SPACE}|-)\d{{4,5}})){ALONE_AFTER}"

@@ -31,6 +31,8 @@ _NO_NAMES = frozenset(
     """)
 )
 
+_NEVER_ALONE = _NO_NAMES.union(listed(f"{PARTICLES}, {_FORMS_OF_ADDRESS}, {_DEGREES}, jr, sr"))
+
 _PARTICLE = any_of(PARTICLES)
 _WORD = r"(?:[dl]'|[ae]l-)?\p{Lu}(?:\p{L}|['-](?=\p{L}{2}))++(?![\w(\[=@]|\.\p{Ll}|://)"
 _INITIAL = r"\p{Lu}(?:\.-?|(?= \p{Lu}))"
@@ -42,7 +44,9 @@ _TITLED = pattern(
     rf"\b(?=\p{{Lu}}|sig|dott|avv)(?P<title>(?i:{any_of(_FORMS_OF_ADDRESS)}))(?:\.[ \n]?|[ \n]){_TITLES}{{0,5}}+"
     rf"(?P<name>(?:{_INITIAL} ?){{0,3}}(?:{_PARTICLE} ){{0,2}}(?P<word>{_WORD})|\p{{Lu}}\.)"
 )
-_AMBIGUOUS_TITLES = frozenset(listed("MS, ms, MR, HR, Hr, FR, Fr, DR, Miss, Familie, Professor, Signore, SIG, ING, RAG"))
+_AMBIGUOUS_TITLES = frozenset(
+    listed("MS, ms, MR, HR, Hr, FR, Fr, DR, Miss, Familie, Professor, Signore, SIG, ING, RAG")
+)
 _A_NOUN_AFTER = pattern(r"(?i)\b(?:eine[rn]?|die|seine[r]?|meine[r]?|\w+jährige[rn]?|junge[rn]?) $")
 _BEFORE_A_MAILBOX = pattern(rf"""(?r)(?<![\w-])({_WORD}(?:,? {_PART}){{1,3}})["']? <(?=[^\s<>@]{{1,64}}@)""")
 _COMPANY = pattern(
@@ -59,6 +63,11 @@ def is_no_name(word: str) -> bool:
     return fold(word) in _NO_NAMES
 
 
+def may_stand_alone(part: str) -> bool:
+    """Whether this part of a name still means the person without the rest."""
+    return fold(part) not in _NEVER_ALONE
+
+
 def name_at(text: str, start: int, end: int) -> Span | None:
     """Words with capitals, without the titles before them. A company is no name."""
     name = _NAME.match(text, start, end)
@@ -71,7 +80,9 @@ def find_titled(text: str) -> Iterator[Finding]:
     """Only the first word after a title is sure, since German goes on with capitals."""
     for match in _TITLED.finditer(text):
         word = match["word"] or ""
-        may_be_a_noun = match["title"] in _AMBIGUOUS_TITLES or _A_NOUN_AFTER.search(text[max(0, match.start() - 20) : match.start()])
+        may_be_a_noun = match["title"] in _AMBIGUOUS_TITLES or _A_NOUN_AFTER.search(
+            text[max(0, match.start() - 20) : match.start()]
+        )
         if is_no_name(word) or label_of(word) or (may_be_a_noun and (is_common(word) or match["title"].isupper())):
             continue
         if "\n" not in match[0] or not is_common(word):

@@ -36,7 +36,9 @@ class OwnRules:
         if not of_hidden_kinds or not self._never:
             return of_hidden_kinds
         spared = Stretches.of(self._never.find(text))
-        return [found for found in of_hidden_kinds if found.kind is Kind.TERM or not spared.contain(found.start, found.end)]
+        return [
+            found for found in of_hidden_kinds if found.kind is Kind.TERM or not spared.contain(found.start, found.end)
+        ]
 
     def _matches(self, text: str) -> list[Finding]:
         seconds = SECONDS_A_MILLION_CHARACTERS * (1 + len(text) / 1e6)

@@ -50,6 +50,9 @@ _DECODERS: dict[str, Callable[[str], str]] = {
     r"=[C-E]\w(?:=[89AB]\w){1,2}": _from_hex,
     r"=(?<=.{70})\r?\n": lambda _: "",
     r"-(?<=[^\W\d_]{2}-)\r?\n(?=[a-zß-ÿ]{2})(?!und\b|oder\b|and\b|or\b)": lambda _: "",
+    # Forms give each character a box of its own.
+    r"(?<= |\t)[A-Z\d](?: [A-Z\d]){5,40}+(?!\w)": lambda spaced: spaced[::2],
+    r"(?<=[^\W\d][\w:.]\t)[A-Z\d](?:\t[A-Z\d]){5,40}+(?![^\n])": lambda spaced: spaced[::2],
     r"\r\n?": lambda _: "\n",
     r"\x1b\[[\d;]{0,20}[mK]": lambda _: "",
 }

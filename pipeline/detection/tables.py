@@ -76,7 +76,9 @@ def _table_at(text: str, start: int, delimiter: str) -> Table | None:
             position = rule.end()
             continue
         row, position = _row(text, position, delimiter)
-        if not _fits(row, header, delimiter, is_first=not rows) or _repeats_labels(text, row, labels, is_first=not rows):
+        if not _fits(row, header, delimiter, is_first=not rows) or _repeats_labels(
+            text, row, labels, is_first=not rows
+        ):
             break
         rows.append(_under(header, row, text) if delimiter == _ALIGNED else row)
     return Table((start, header[-1][1]), labels, rows) if rows and not _is_a_field(titles, labels) else None
@@ -107,7 +109,9 @@ def _repeats_labels(text: str, row: list[Span], labels: list[Label | None], *, i
     """Labels under labels make a form whose values stand beside them, or else the header of the next table."""
     under_labels = [title for title, label in zip(_contents(text, row), labels, strict=False) if label and title]
     if is_first:
-        return any(label_of(title) not in (None, Label.ROLE, Label.PARTY) or title.endswith(":") for title in under_labels)
+        return any(
+            label_of(title) not in (None, Label.ROLE, Label.PARTY) or title.endswith(":") for title in under_labels
+        )
     return bool(under_labels) and all(map(label_of, under_labels))
 
 

@@ -46,7 +46,12 @@ _MEASURE = (
 )
 """Amounts, times and dates."""
 
-_ID = Shape(Kind.ID, pattern(_REFERENCE), 1, pattern(rf"{_MEASURE}|(?:ISO|RFC|UTF|DIN|CVE|SHA)\b|\w{{1,3}}(?!\w|[./•·-]\w| [A-Z\d])"))
+_ID = Shape(
+    Kind.ID,
+    pattern(_REFERENCE),
+    1,
+    pattern(rf"{_MEASURE}|(?:ISO|RFC|UTF|DIN|CVE|SHA)\b|\w{{1,3}}(?!\w|[./•·-]\w| [A-Z\d])"),
+)
 _PHONE = Shape(
     Kind.PHONE,
     pattern(rf"\(?\+? ?\d(?:\)?(?: ?[/-] ?|\.|{SPACE}(?=\(|\d\d)| )?\(?\d){{4,18}}{EXTENSION}(?![^\W_])"),
@@ -76,7 +81,7 @@ SHAPES = {
 }  # fmt: skip
 
 _VALUE_START = pattern(r"(?:^|(?<=[\s,;:#\[]))[\w(+]")
-_PADDED = pattern(r"(?s)""[\s"'*`]*(.*[^\s"'*`])""")
+_PADDED = pattern(r"""(?s)[\s"'*`]*+(.*[^\s"'*`])""")
 
 
 class Field(NamedTuple):
@@ -166,7 +171,9 @@ def _postcode(field: Field) -> Span | None:
 
 
 _BARE_SECRET = pattern(r"""[^\s"'`]+?(?=[,;.]?(?:[\s"'`]|$)|[&;]\w+=)""")
-_CODE = pattern(r"[A-Za-z_][\w.]*(?:[(\[](?:[^\d].*)?|\[\d+\].*|[)\]:]+)$|[A-Za-z_]+(?:[._][A-Za-z_]+)+\d?$|[(\[{*-]|\d{1,3}\W*$")
+_CODE = pattern(
+    r"[A-Za-z_][\w.]*(?:[(\[](?:[^\d].*)?|\[\d+\].*|[)\]:]+)$|[A-Za-z_]+(?:[._][A-Za-z_]+)+\d?$|[(\[{*-]|\d{1,3}\W*$"
+)
 
 
 def _password(field: Field) -> Span | None:
@@ -178,7 +185,11 @@ def _password(field: Field) -> Span | None:
         return None
     if word[0].isalpha():
         is_alone = word.end() == field.end or field.text[word.end()] in "&;"
-        return word.span() if is_alone and len(word[0]) > 3 and not (names.is_no_name(word[0]) or label_of(word[0])) else None
+        return (
+            word.span()
+            if is_alone and len(word[0]) > 3 and not (names.is_no_name(word[0]) or label_of(word[0]))
+            else None
+        )
     return None if _CODE.match(word[0]) or len(word[0]) < 4 else word.span()
 
 

@@ -16,7 +16,10 @@ from pipeline.policy import Pattern, Policy
         ({"patterns": (Pattern(r"[A-Z]+_\d|q*"),)}, "[PERSON_1] and «AB_2»"),
         ({"kinds": Policy().kinds - {Kind.EMAIL}}, "pia@example.org, «+49 30 23125 042»"),
         ({"scripts": ("Latin", "Cyrillic")}, "Привет, «Γιώργος»"),
-        ({"kinds": frozenset(Kind)}, "On «3 May 2026», «03.02.2026» or «May 4», see «https://example.org/a?b=1». You may 2."),
+        (
+            {"kinds": frozenset(Kind)},
+            "On «3 May 2026», «03.02.2026» or «May 4», see «https://example.org/a?b=1». You may 2.",
+        ),
         ({"kinds": frozenset(Kind)}, "geb. «03.05.1980», version 1.2.3 at 14:32"),
     ],
 )

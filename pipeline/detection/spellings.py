@@ -1,0 +1,152 @@
+"""The ways in which a known value may be written elsewhere, and what a text must look like there."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pipeline.detection import names
+from pipeline.detection.labels import label_of
+from pipeline.detection.rule import digits_of, pattern
+from pipeline.detection.words import fold, is_common
+from pipeline.findings import Finding, Kind
+
+WORD = re.compile(r"[^\W_]+")
+
+DISTINCTIVE_DIGITS = 7
+"""So many digits are no coincidence, however they are grouped."""
+
+_NO_WORD = re.compile(r"[\W_]+")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"})
+_APART = pattern(r'[\t"|;\ufffc]|\n\n|,\S|[^\w\s]{4}|\s{42}')
+_A_FRACTION = pattern(r"(?<=\d[.,])\d|\d+[.,]\d")
+_YEAR = pattern(r"(?:19|20)\d\d")
+_NAME_PART = pattern(r"[^\W\d_]{2,}")
+_AS_A_NOUN = pattern(r"(?i)\b(?:the|an?|this|in|im|am|zum|vom|beim|der|die|das|den|dem|des|eine?[mnrs]?|il|la|una?) $")
+_AS_A_VERB = pattern(r" (?:you|we|they|he|she|it|I|the|a|an|this|that|my|your|be|\d+)\b")
+
+
+class Match(Enum):
+    ANY = auto()
+    """In any case, also as a hump of `camelCase` or beside digits."""
+    INSIDE = auto()
+    """Also inside a longer number."""
+    EXACT = auto()
+    """Only as a word of its own, written just so."""
+    AS_A_NAME = auto()
+    """Exactly, and not where it is plainly the everyday word."""
+
+
+class Spelling(NamedTuple):
+    text: str
+    kind: Kind
+    match: Match
+
+    def at(self, text: str, start: int, end: int, *, ocr: bool) -> Finding | None:
+        """The text has this spelling's letters and digits from `start` to `end`."""
+        before, core, after = _around_core(self.text)
+        has_marks = text.endswith(before, 0, start) and text.startswith(after, end)
+        if not self._fits(text, start, end, core, ocr) or (self.kind is Kind.TERM and not has_marks):
+            return None
+        return (
+            Finding(start - len(before), end + len(after), self.kind) if has_marks else Finding(start, end, self.kind)
+        )
+
+    def _fits(self, text: str, start: int, end: int, core: str, ocr: bool) -> bool:
+        found, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
+        if self.match in (Match.EXACT, Match.AS_A_NAME):
+            if found != core or before.isalnum() or after.isalnum() or _A_FRACTION.match(text, start):
+                return False
+            return self.match is Match.EXACT or not _is_everyday_word(text, start, end)
+        if self.match is Match.ANY and not (is_boundary(before, found[0]) and is_boundary(found[-1], after)):
+            return False
+        if found == core or found.isalnum():
+            return True
+        may_be_regrouped = len(digits_of(core)) >= DISTINCTIVE_DIGITS or (ocr and len(core) > 6)
+        is_grouped_alike = len(WORD.findall(found)) <= len(WORD.findall(core))
+        if self.match is Match.INSIDE and (before.isdigit() or after.isdigit()):
+            return False
+        return (may_be_regrouped or is_grouped_alike) and not _APART.search(found)
+
+
+def key_of(text: str) -> str:
+    return _NO_WORD.sub("", fold(text))
+
+
+def is_boundary(left: str, right: str) -> bool:
+    """Between words, between letters and digits, at a hump, and anywhere in a script that has no case."""
+    if left.isdigit() or right.isdigit():
+        return not (left.isdigit() and right.isdigit())
+    return not ((left.islower() and right.islower()) or (left.isupper() and (right.islower() or right.isupper())))
+
+
+def spellings_of(value: str, kind: Kind) -> Iterator[Spelling]:
+    value = value.strip()
+    if kind is Kind.UNREAD:
+        return
+    for written in dict.fromkeys([value, value.translate(_UMLAUTS)]):
+        if kind is Kind.PERSON:
+            yield from _of_a_name(written)
+        elif match := _how_to_match(written, kind):
+            yield Spelling(written, kind, match)
+    yield from (Spelling(part, kind, Match.INSIDE if part.isdigit() else Match.ANY) for part in _parts(value, kind))
+
+
+def _how_to_match(value: str, kind: Kind) -> Match | None:
+    key = key_of(value)
+    if kind is Kind.TERM:
+        return Match.ANY
+    if key.isdigit():
+        if len(key) < 4 or _YEAR.fullmatch(key):
+            return None
+        return Match.EXACT if len(key) < DISTINCTIVE_DIGITS else Match.ANY
+    if value.isalpha() and (is_common(value) or label_of(value)):
+        return None if value.islower() else Match.AS_A_NAME
+    return None if len(key) < 3 else Match.EXACT if len(key) < 5 else Match.ANY
+
+
+def _of_a_name(name: str) -> Iterator[Spelling]:
+    parts = [part for part in _NAME_PART.findall(name) if names.may_stand_alone(part)]
+    if len(WORD.findall(name)) > 1 and parts:
+        yield Spelling(name, Kind.PERSON, Match.ANY)
+    elif not name.isalpha() and (match := _how_to_match(name, Kind.PERSON)):
+        yield Spelling(name, Kind.PERSON, match)
+    for part in parts:
+        if is_common(part):
+            yield Spelling(part.capitalize(), Kind.PERSON, Match.AS_A_NAME)
+        elif len(part) < 4:
+            yield from (Spelling(written, Kind.PERSON, Match.EXACT) for written in (part, part.capitalize()))
+        else:
+            # The genitive, and a user name.
+            for written in (part, f"{part}s", f"{name[0]}{part}" if part != parts[0] else part):
+                if not is_common(written):
+                    yield Spelling(written, Kind.PERSON, Match.ANY)
+
+
+def _parts(value: str, kind: Kind) -> list[str]:
+    """What gives a value away without the rest of it."""
+    digits = digits_of(value)
+    if kind is Kind.ID:
+        return re.findall(r"\d{8,}", value)
+    if kind is Kind.PHONE and len(digits) > 9:
+        national = digits_of(re.sub(r"^\W*(?:\+|00)(?:[17]|\d\d)|\(0\)", "", value)).removeprefix("0")
+        return [f"0{national}", national] if len(national) > 8 else []
+    if kind is Kind.IBAN and len(digits) > 14:
+        return [account] if len(account := digits[-10:].lstrip("0")) > 7 else []
+    if kind is Kind.ADDRESS:
+        lines = [line.strip() for line in re.split(r"[,\n]", value)]
+        return [line for line in lines if re.search(r"\d", line) and re.search(r"[^\W\d]{4}", line) and len(line) > 9]
+    return []
+
+
+def _around_core(text: str) -> tuple[str, str, str]:
+    start = next(index for index, character in enumerate(text) if character.isalnum())
+    end = next(index for index in range(len(text), 0, -1) if text[index - 1].isalnum())
+    return text[:start], text[start:end], text[end:]
+
+
+def _is_everyday_word(text: str, start: int, end: int) -> bool:
+    """`im Winter`, `Will you come?`"""
+    before = text[max(0, start - 8) : start]
+    opens_a_sentence = before.rstrip(" ")[-1:] in ".!?\n"
+    return bool(_AS_A_NOUN.search(before) or (opens_a_sentence and _AS_A_VERB.match(text, end)))
