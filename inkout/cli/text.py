@@ -74,11 +74,11 @@ def _filter(file: str, limits_name: str, change: Callable[[str], str]) -> None:
     limits = load_limits(limits_name)
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-            content, encoding = read_text(source, limits)
+            content = read_text(source, limits)
     except OSError as error:
         raise UsageError(f"The input cannot be read ({error.strerror}). Give a text file, or pipe text in.") from None
     try:
-        sys.stdout.buffer.write(change(content).encode(encoding))
+        sys.stdout.buffer.write(content.encode(change(content.text)))
     except UnicodeEncodeError:
-        advice = "Save the input as UTF-8."
-        raise Refused(Reason.UNSUPPORTED, f"The result has characters that {encoding} lacks. {advice}") from None
+        cause = f"The result has characters that {content.encoding} lacks."
+        raise Refused(Reason.UNSUPPORTED, f"{cause} Save the input as UTF-8.") from None

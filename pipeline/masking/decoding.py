@@ -1,5 +1,6 @@
 """The one place where a user's bytes become text."""
 
+import codecs
 import math
 from typing import BinaryIO, NamedTuple
 
@@ -9,12 +10,23 @@ from pipeline.errors import Reason, Refused
 from pipeline.limits import Limits
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+MARKS = {
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF32_LE: "utf_32_le",
+    codecs.BOM_UTF32_BE: "utf_32_be",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
+}
 
 
 class Decoded(NamedTuple):
     text: str
     encoding: str
-    """Writes the text as it came, byte order mark included."""
+    mark: bytes = b""
+
+    def encode(self, text: str) -> bytes:
+        """Write another text as this one came, in the same byte order."""
+        return self.mark + text.encode(self.encoding)
 
 
 def check_size(size_bytes: int, limits: Limits) -> None:
@@ -39,4 +51,5 @@ def decode(content: bytes) -> Decoded:
             "This is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark. "
             "Save it as UTF-8, or use `inkout sanitize` for a document or picture.",
         )
-    return Decoded(str(match), "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding)
+    mark = next(filter(content.startswith, MARKS)) if match.bom else b""
+    return Decoded(str(match), MARKS.get(mark, match.encoding), mark)

@@ -154,8 +154,3 @@ class Vault:
                 f"This vault has placeholders like {form.write(Kind.PHONE, 1)}, and the policy asks for "
                 f"{self._wanted_form.write(Kind.PHONE, 1)}. Use the policy that it was made with, or another vault."
             )
-
-
-@contextmanager
-def open_vault(name: str | None, policy: Policy) -> Iterator[Vault]:
-    yield Vault(name, policy)

@@ -37,6 +37,11 @@ def test_a_file_keeps_its_encoding_and_line_ends(tmp_path, encoding):
     assert run("text", str(tmp_path / "sheet.csv")) == MASKED.encode(encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_file_keeps_its_byte_order(encoding):
+    assert run("text", content=f"\ufeff{SHEET}".encode(encoding)) == f"\ufeff{MASKED}".encode(encoding)
+
+
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("text", ["", "ä", "Müller", "\x1b[1mMüller", "# coding: utf-16\nü", "x" * 9000 + "é"], ids=len)
 def test_short_and_odd_texts_decode_rightly(text, encoding):
