@@ -1,11 +1,13 @@
 """Names, addresses, companies and places, found by a small neural network (docs/model-card.md)."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +29,10 @@ KINDS = (Kind.PERSON, Kind.ADDRESS, Kind.ORG, Kind.PLACE)
 DEFAULT_THRESHOLD = 0.15
 """Well under a half, since a missed name costs more than a hidden word."""
 _ORG_AND_PLACE_THRESHOLD = 0.4
-_WINDOW_TOKENS = 400
+_LINE_OR_SENTENCE = re.compile(r"\n(?=.)|\. ")
+_OPENINGS_A_WINDOW = 16
+_SHORTEST_WINDOW_CHARACTERS = 200
+_WINDOW_TOKENS = 600
 _CONTEXT_TOKENS = 24
 
 
@@ -89,15 +94,24 @@ class Tagger:
 
 def _windows(text: str) -> Iterator[tuple[list[Token], slice]]:
     """Overlapping stretches of tokens, each with the part to judge. The rest is its context."""
-    upcoming = TOKEN.finditer(text)
-    tokens = list(islice(upcoming, _WINDOW_TOKENS))
-    first = 0
-    while more := list(islice(upcoming, _WINDOW_TOKENS - 2 * _CONTEXT_TOKENS)):
-        yield tokens, slice(first, len(tokens) - _CONTEXT_TOKENS)
-        tokens = tokens[-2 * _CONTEXT_TOKENS :] + more
-        first = _CONTEXT_TOKENS
-    if tokens:
-        yield tokens, slice(first, len(tokens))
+    before: list[Token] = []
+    for start, end in pairwise([0, *_cuts(text), len(text)]):
+        upcoming = TOKEN.finditer(text, start, end)
+        while judged := list(islice(upcoming, _WINDOW_TOKENS)):
+            after = islice(TOKEN.finditer(text, judged[-1].end()), _CONTEXT_TOKENS)
+            yield [*before, *judged, *after], slice(len(before), len(before) + len(judged))
+            before = (before + judged)[-_CONTEXT_TOKENS:]
+
+
+def _cuts(text: str) -> Iterator[int]:
+    """Places chosen by the words there, so that masking one name does not shift every later window."""
+    last_chosen = 0
+    for opening in _LINE_OR_SENTENCE.finditer(text):
+        at = opening.end()
+        if crc32(text[at : at + 40].encode(errors="replace")) % _OPENINGS_A_WINDOW == 0:
+            if at - last_chosen >= _SHORTEST_WINDOW_CHARACTERS:
+                yield at
+            last_chosen = at
 
 
 def _families(output: NDArray[np.float32], threshold: float) -> NDArray[np.int64]:
