@@ -2,6 +2,7 @@
 
 import codecs
 import math
+import re
 from typing import BinaryIO, NamedTuple
 
 from charset_normalizer import from_bytes
@@ -17,6 +18,8 @@ MARKS = {
     codecs.BOM_UTF16_LE: "utf_16_le",
     codecs.BOM_UTF16_BE: "utf_16_be",
 }
+NOT_TEXT = re.compile(r"\0(?:[\1-\6\x0e-\x19]|(?:[^\0]\0{1,3}){3})")
+"""Exports and logs hold stray NULs. Binary files have other control codes beside them, and UTF-16 one a letter."""
 
 
 class Decoded(NamedTuple):
@@ -40,12 +43,14 @@ def read_text(source: BinaryIO, limits: Limits) -> Decoded:
     return decode(content)
 
 
-def decode(content: bytes) -> Decoded:
+def decode(content: bytes, encodings: list[str] = ENCODINGS) -> Decoded:
+    """The first encoding that fits wins."""
     # With next to nothing to sample, the choice rests on a byte order mark and on what decodes, never on statistics.
-    match = from_bytes(
-        content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
+    matches = from_bytes(
+        content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
+    if match is None or NOT_TEXT.search(str(match)):
         raise Refused(
             Reason.UNSUPPORTED,
             "This is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark. "

@@ -55,7 +55,7 @@ def test_links_pipes_and_names(write, found):
 
 
 def test_what_cannot_be_checked_does_not_pass(write, found):
-    write({"broken.pdf": "%PDF-1.7\n1 0 obj", "people.db": b"SQLite format 3\0"})
+    write({"broken.pdf": "%PDF-1.7\n1 0 obj", "people.db": b"SQLite format 3\0\x10\0\1\1"})
     with zipfile.ZipFile("export.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("people.txt", REAL)
     assert found(".") == ["broken.pdf UNCHECKED", "export.zip UNCHECKED", "people.db UNCHECKED"]

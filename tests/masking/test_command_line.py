@@ -48,6 +48,11 @@ def test_short_and_odd_texts_decode_rightly(text, encoding):
     assert decode(text.encode(encoding)).text == text
 
 
+@pytest.mark.parametrize(("text", "encoding"), [("Säckingen, Ußweg", "cp1252"), ("名前,住所\r\n佐藤,東京", "cp932")])
+def test_the_first_encoding_that_fits_wins(text, encoding):
+    assert decode(text.encode(encoding), ["cp1252", "cp932"]).text == text
+
+
 def test_a_value_that_the_encoding_lacks_is_not_mangled():
     run("text", "--vault", "case", content="łucja@example.org".encode())
     assert run("restore", "--vault", "case", content=b"[EMAIL_1]") == "łucja@example.org".encode()
@@ -55,10 +60,14 @@ def test_a_value_that_the_encoding_lacks_is_not_mangled():
         run("restore", "--vault", "case", content="für [EMAIL_1]".encode("cp1252"))
 
 
-@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "pia@example.org".encode("utf-16-le")])
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\2\xbc", "pia@example.org".encode("utf-16-le")])
 def test_what_is_not_text_is_refused(content):
     with pytest.raises(inkout.Refused, match="not text"):
         run("text", content=content)
+
+
+def test_stray_nuls_stay_where_they_are():
+    assert run("text", content=b"pia@example.org\0\0\0\0 ok\0\n") == b"[EMAIL_1]\0\0\0\0 ok\0\n"
 
 
 def test_the_operator_can_lower_the_size_limit(monkeypatch):
