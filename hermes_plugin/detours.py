@@ -1,9 +1,11 @@
-"""Ways to a model that neither the middleware nor the wire guard can make safe."""
+"""Ways to a model that the middleware and the wire guard cannot handle by themselves."""
 
+import asyncio
 import functools
 import importlib
 import logging
-from collections.abc import Callable
+import secrets
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from . import client, masking
@@ -16,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 def guard() -> None:
     _replace("agent.title_generator", "generate_title", _title_from_masked_text)
+    _replace("tools.vision_tools", "vision_analyze_tool", _description_with_values)
     _replace("agent.codex_runtime", "run_codex_app_server_turn", _refuse_turn)
     _replace("agent.auxiliary_client", "_BedrockCompletionsAdapter.create", _refuse("Bedrock's Converse API"))
     _replace("agent.copilot_acp_client", "CopilotACPClient._create_chat_completion", _refuse("Copilot's ACP process"))
@@ -42,6 +45,20 @@ def _title_from_masked_text(generate: Callable[..., str | None], *exchange: Any,
         return title and str(client.call("restore", conversation, {"value": title})["value"])
     except client.Blocked:
         return None
+
+
+async def _description_with_values(describe: Callable[..., Awaitable[str]], *picture: Any, **options: Any) -> str:
+    """Hermes has a picture described before it knows the conversation, which could not restore those placeholders."""
+    from agent.portal_tags import reset_conversation_context, set_conversation_context
+
+    if masking.current_conversation():
+        return await describe(*picture, **options)
+    token = set_conversation_context(conversation := f"picture-{secrets.token_hex(6)}")
+    try:
+        description = await describe(*picture, **options)
+    finally:
+        reset_conversation_context(token)
+    return str((await asyncio.to_thread(client.call, "restore", conversation, {"value": description}))["value"])
 
 
 def _refuse_turn(*_: Any, messages: list[Json], **__: Any) -> Json:

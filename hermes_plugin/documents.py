@@ -2,9 +2,6 @@
 
 from pathlib import Path
 
-from agent.file_safety import get_read_block_error
-from agent.runtime_cwd import resolve_agent_cwd
-
 from . import client
 
 DOCUMENTS = ".pdf .doc .docx .docm .odt .rtf .xls .xlsx .xlsm .ods .ppt .pptx .pptm .odp"
@@ -17,6 +14,8 @@ MOST_BYTES = 256 * 2**20
 
 
 def is_document(path: Path) -> bool:
+    from agent.file_safety import get_read_block_error
+
     if not path.is_file() or get_read_block_error(str(path)):
         return False
     with path.open("rb") as file:
@@ -32,6 +31,8 @@ def read(path: Path, conversation: str, first_page: int = 1) -> str:
 
 def read_reference(reference: str, conversation: str) -> str:
     """Read what `@file:REFERENCE` names. It is empty for what is no document: Hermes inlines text files itself."""
+    from agent.runtime_cwd import resolve_agent_cwd
+
     workspace = resolve_agent_cwd().resolve()
     try:
         path = (workspace / Path(reference).expanduser()).resolve()

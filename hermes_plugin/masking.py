@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from agent.portal_tags import get_conversation_context
-
-from . import client, documents
+from . import client, documents, stock
 from .profile import Json, load_settings
 
 
@@ -22,13 +20,15 @@ class Checked:
 
 def current_conversation(session_id: str = "") -> str:
     """The id that a session shares with its subagents, and keeps when it is compressed or resumed."""
-    return get_conversation_context() or session_id
+    from agent.portal_tags import get_conversation_context
+
+    return str(get_conversation_context() or session_id)
 
 
 def check(request: Json, url: str, conversation: str, task: str, **wishes: object) -> Checked:
     """Return the request as it may go to `url`, or raise."""
     trusted = load_settings().trusts(url)
-    order = {"request": request, "trusted": trusted, **wishes}
+    order = {"request": request, "trusted": trusted, "stock": stock.passages_in(request), **wishes}
     try:
         answer = client.call("request", conversation, order)
         if references := answer["references"]:

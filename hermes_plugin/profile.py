@@ -6,9 +6,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from hermes_cli.config import load_config_readonly
-from hermes_constants import get_hermes_home
-
 Json = dict[str, Any]
 
 
@@ -27,6 +24,8 @@ class Settings:
 
 
 def raw_settings() -> Json:
+    from hermes_cli.config import load_config_readonly
+
     section = load_config_readonly()
     for key in ("plugins", "entries", "inkout", "settings"):
         section = section.get(key) or {}
@@ -37,16 +36,22 @@ def load_settings() -> Settings:
     raw = raw_settings()
     policy, timeout_s = str(raw.get("policy") or ""), float(raw.get("timeout_s") or 300)
     if policy.endswith(".toml"):
-        policy = str(get_hermes_home() / Path(policy).expanduser())
+        policy = str(hermes_home() / Path(policy).expanduser())
     return Settings(policy, _listed(raw.get("trusted_endpoints")), _listed(raw.get("real_value_tools")), timeout_s)
 
 
+def hermes_home() -> Path:
+    from hermes_constants import get_hermes_home
+
+    return Path(get_hermes_home())
+
+
 def vault_name() -> str:
-    return "hermes-" + hashlib.sha256(bytes(get_hermes_home().resolve())).hexdigest()[:12]
+    return "hermes-" + hashlib.sha256(bytes(hermes_home().resolve())).hexdigest()[:12]
 
 
 def data_folder() -> Path:
-    folder: Path = get_hermes_home() / "plugin-data" / "inkout"
+    folder = hermes_home() / "plugin-data" / "inkout"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

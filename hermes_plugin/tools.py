@@ -7,9 +7,9 @@ from contextlib import suppress
 from contextvars import ContextVar
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from . import client, documents, masking, shell
+from . import client, documents, masking, redactions, shell
 from .profile import Json, load_settings
 
 READERS = {"read_file", "search_files", "skill_view", "skills_list", "session_search"}
@@ -20,28 +20,40 @@ SHELLS = {"terminal": "command", "execute_code": "code", "process": "data"}
 INWARD = {"todo", "delegate_task", "vision_analyze", "inkout"}
 """These work with placeholders as they are: what they get comes back to the model, or goes to another."""
 
-STAND_IN = re.compile(r"«redacted[:-][^»]*»|\[REDACTED PRIVATE KEY\]|\[inkout: [^\]\n]*\]")
-"""What Hermes shows in place of a key, and inkout in place of an attachment."""
-RELEASE = re.compile(r"\binkout['\"]?\s+['\"]?allow\b")
-
-_running: ContextVar[str | None] = ContextVar("inkout_tool_call", default=None)
+USERS_ALONE = re.compile(r"\binkout\W+allow\b|\bplugins\W+(?:disable|remove)\W+inkout\b|\bset\W+plugins\.en")
+"""Commands that would weaken masking. This stops a helpful model, not a hostile one."""
 
 
-def run_restored(tool_name: str, args: Json, next_call: Callable[[Json], Any], **call: Any) -> Any:
+class Call(NamedTuple):
+    session: str
+    id: str
+    tool: str
+
+    def is_part_of(self, outer: "Call") -> bool:
+        """Parallel calls pass the middleware twice. Those that a script makes have no id, and need the real data."""
+        return (self.session, self.id) == (outer.session, outer.id) or (outer.tool == "execute_code" and not self.id)
+
+
+_running: ContextVar[Call | None] = ContextVar("inkout_tool_call", default=None)
+
+
+def is_running() -> bool:
+    return _running.get() is not None
+
+
+def run_restored(tool_name: str, args: Json, next_call: Callable[[Json], Any], **given: Any) -> Any:
     """Hermes runs the call as it came if this raises before `next_call`, so every error becomes a stop."""
-    call_id = call.get("tool_call_id") or ""
-    # Parallel calls pass here twice, and the calls that a script makes have no id and need the real data.
-    if (outer := _running.get()) is not None and call_id in (outer, ""):
+    call = Call(given.get("session_id", ""), given.get("tool_call_id", ""), tool_name)
+    if (outer := _running.get()) and call.is_part_of(outer):
         return next_call(args)
     try:
-        conversation = masking.current_conversation(call.get("session_id", ""))
-        task_id = call.get("task_id") or "default"
+        conversation, task_id = masking.current_conversation(call.session), given.get("task_id") or "default"
         args = _restored(tool_name, args, conversation, task_id)
         if tool_name == "read_file" and documents.is_document(path := _locate(args.get("path", ""), task_id)):
             return documents.read(path, conversation, first_page=max(1, int(args.get("offset") or 1)))
     except Exception as error:
         return json.dumps({"error": f"inkout stopped this call. {client.explain(error)}"}, ensure_ascii=False)
-    token = _running.set(call_id)
+    token = _running.set(call)
     try:
         result = next_call(args)
     finally:
@@ -52,23 +64,30 @@ def run_restored(tool_name: str, args: Json, next_call: Callable[[Json], Any], *
 def _restored(tool: str, args: Json, conversation: str, task_id: str) -> Json:
     answer = client.call("restore", conversation, {"value": args})
     values: dict[str, str] = answer["values"]
+    restored: Json = answer["value"]
     if tool in INWARD:
         # The picture's path must be real, and its URL must not be.
-        picture = answer["value"].get("image_url")
+        picture = restored.get("image_url")
         local = values and picture and "://" not in picture and _locate(picture, task_id).exists()
         return args | {"image_url": picture} if local else args
     if unknown := answer["unknown"]:
         raise client.Blocked(f"This conversation has no value for {', '.join(unknown)}. Copy placeholders exactly.")
-    if tool in SHELLS and RELEASE.search(str(args)):
-        raise client.Blocked("Only the user can release a value, by typing /inkout allow.")
-    restored: Json = answer["value"]
+    if tool in SHELLS and USERS_ALONE.search(str(args)):
+        raise client.Blocked("Only the user can release a value or change inkout's settings. Ask them to.")
+    if tool not in READERS:
+        _check_for_stand_ins(restored, task_id)
     if tool == "search_files" and args.get("target", "content") == "content":
-        restored["pattern"] = _as_literals(args.get("pattern", ""), values)
-    elif values and tool not in LOCAL and not any(fnmatchcase(tool, name) for name in load_settings().real_value_tools):
-        restored = _with_paths_only(tool, args, restored, values, task_id)
-    if tool not in READERS and (stand_in := STAND_IN.search(json.dumps(restored, ensure_ascii=False))):
-        raise client.Blocked(f"{stand_in[0]} stands for hidden text and would replace it. Patch only the other lines.")
-    return restored
+        return restored | {"pattern": _as_literals(args.get("pattern", ""), values)}
+    if not values or tool in LOCAL or any(fnmatchcase(tool, name) for name in load_settings().real_value_tools):
+        return restored
+    return _with_paths_only(tool, args, restored, values, task_id)
+
+
+def _check_for_stand_ins(args: Json, task_id: str) -> None:
+    texts = [value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) for value in args.values()]
+    target = _locate(args["path"], task_id) if isinstance(args.get("path"), str) else None
+    if stand_in := redactions.stand_in_among(texts, target):
+        raise client.Blocked(f"{stand_in} stands for hidden text and would replace it. Patch only the other lines.")
 
 
 def _with_paths_only(tool: str, args: Json, restored: Json, values: dict[str, str], task_id: str) -> Json:
@@ -108,6 +127,6 @@ def _masked(result: Any, conversation: str, *, ours: bool) -> Any:
 
 
 def _locate(path: str, task_id: str) -> Path:
-    from tools.file_tools import _resolve_path_for_task  # Hermes loads plugins while it imports its tools.
+    from tools.file_tools import _resolve_path_for_task
 
     return Path(_resolve_path_for_task(path, task_id))

@@ -1,14 +1,12 @@
 """The agent's own requests to its model, and its final answer."""
 
 from collections.abc import Callable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-from agent.image_routing import _lookup_supports_vision
-from hermes_cli.config import load_config_readonly
-
 from . import client, masking, wire
-from .profile import Json, load_settings
+from .profile import Json, load_settings, vault_name
 
 INSPECTED_MODES = ("chat_completions", "codex_responses", "anthropic_messages")
 CLIENT_OPTIONS = ("timeout", "extra_headers", "extra_query")
@@ -43,8 +41,17 @@ def _check(request: Json, api_mode: str, call: Json) -> masking.Checked:
         if load_settings().trusts(url):
             return masking.Checked(body, conversation, "main", trusted=True)
         raise client.Blocked(f"It cannot inspect the transport {api_mode}. Choose another provider with /model.")
-    vision = _lookup_supports_vision(call.get("provider", ""), call.get("model", ""), load_config_readonly())
-    return masking.check(body, url, conversation, "main", main=True, protocol=api_mode, vision=bool(vision))
+    vision = _can_see(call.get("provider", ""), call.get("model", ""), vault_name())
+    return masking.check(body, url, conversation, "main", main=True, protocol=api_mode, vision=vision)
+
+
+@cache
+def _can_see(provider: str, model: str, _profile: str) -> bool:
+    """Asked once, since Hermes may have to ask a server."""
+    from agent.image_routing import _lookup_supports_vision
+    from hermes_cli.config import load_config_readonly
+
+    return bool(_lookup_supports_vision(provider, model, load_config_readonly()))
 
 
 def _answer(text: str, api_mode: str) -> SimpleNamespace:

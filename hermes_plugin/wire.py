@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from types import FrameType
 from typing import Any
 
 import httpx
@@ -71,11 +72,11 @@ def guard() -> None:
     send_async = getattr(httpx.AsyncClient.send, "unguarded", httpx.AsyncClient.send)
 
     def guarded(self: httpx.Client, request: httpx.Request, **options: Any) -> httpx.Response:
-        verdict = _screen(request, *_origin()) if _may_carry_prompt(request) else request
+        verdict = _screen(request, _callers()) if _may_carry_prompt(request) else request
         return verdict if isinstance(verdict, httpx.Response) else send(self, verdict, **options)
 
     async def guarded_async(self: httpx.AsyncClient, request: httpx.Request, **options: Any) -> httpx.Response:
-        verdict = await asyncio.to_thread(_screen, request, *_origin()) if _may_carry_prompt(request) else request
+        verdict = await asyncio.to_thread(_screen, request, _callers()) if _may_carry_prompt(request) else request
         return verdict if isinstance(verdict, httpx.Response) else await send_async(self, verdict, **options)
 
     for owner, wrapper, original in ((httpx.Client, guarded, send), (httpx.AsyncClient, guarded_async, send_async)):
@@ -87,7 +88,7 @@ def _may_carry_prompt(request: httpx.Request) -> bool:
     return request.method == "POST" and bool(MODEL_PATH.search(request.url.path) or b'"model"' in _content(request))
 
 
-def _screen(request: httpx.Request, conversation: str, task: str) -> httpx.Request | httpx.Response:
+def _screen(request: httpx.Request, callers: list[FrameType]) -> httpx.Request | httpx.Response:
     """Return the request to send, or the answer to give in the provider's place."""
     try:
         url, body, to_model = str(request.url), _json_body(request), MODEL_PATH.search(request.url.path)
@@ -96,7 +97,7 @@ def _screen(request: httpx.Request, conversation: str, task: str) -> httpx.Reque
                 raise client.Blocked("It cannot inspect this kind of request. Use a local model for this task.")
             return request
         if not (checked := _clearance(body, url)):
-            checked = masking.check(body, url, conversation, task, protocol=request.url.path)
+            checked = masking.check(body, url, _conversation(callers), _task(callers), protocol=request.url.path)
             request = _with_body(request, checked.request)
     except Exception as error:
         # Hermes gives up at once on a 400, and would retry an exception.
@@ -134,20 +135,28 @@ def _with_body(request: httpx.Request, body: Json) -> httpx.Request:
     return httpx.Request(request.method, request.url, headers=headers, json=body, extensions=request.extensions)
 
 
-def _origin() -> tuple[str, str]:
-    """Return conversation and task. Hermes hands neither to its HTTP clients, so they are read off the stack."""
-    conversation = masking.current_conversation()
-    for frame, _ in traceback.walk_stack(None):
-        function = frame.f_code.co_name
-        if function in ("call_llm", "async_call_llm"):
-            return conversation, str(frame.f_locals.get("task") or "side")
-        if function == "handle_max_iterations":
-            return conversation, "summary"
-        # A main request that was changed after `turns` had masked it, on a thread without Hermes' context.
-        if not conversation and frame.f_globals.get("__name__") == "agent.chat_completion_helpers":
-            with suppress(KeyError, AttributeError):
-                return frame.f_locals["agent"]._conversation_root_id() or "", "main"
-    return conversation, "side"
+def _callers() -> list[FrameType]:
+    """Hermes tells its HTTP clients neither the task nor always the conversation, so both are read off the stack."""
+    return [frame for frame, _ in traceback.walk_stack(None)]
+
+
+def _conversation(callers: list[FrameType]) -> str:
+    """Hermes names it only within a turn: not for `/compress`, nor on the thread that sends a main request."""
+    if conversation := masking.current_conversation():
+        return conversation
+    agents = (frame.f_locals.get("agent") for frame in callers if frame.f_globals.get("__package__") == "agent")
+    return next((agent._conversation_root_id() or "" for agent in agents if agent), "")
+
+
+def _task(callers: list[FrameType]) -> str:
+    for frame in callers:
+        if frame.f_code.co_name in ("call_llm", "async_call_llm"):
+            return str(frame.f_locals.get("task") or "side")
+        if frame.f_code.co_name == "handle_max_iterations":
+            return "summary"
+    # A main request comes here if it was changed after `turns` had masked it.
+    is_main = any(frame.f_globals.get("__name__") == "agent.chat_completion_helpers" for frame in callers)
+    return "main" if is_main else "side"
 
 
 def _tell_observers(request: httpx.Request, checked: masking.Checked) -> None:

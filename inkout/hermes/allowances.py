@@ -17,7 +17,7 @@ def allow(conversation: Conversation, what: str, reason: str, user: str) -> list
         allowed, kinds = [kind.value], [kind]
     else:
         allowed = _placeholders_for(conversation, what)
-        kinds = sorted(set(map(conversation.kind_of, allowed)))
+        kinds = sorted(set(map(conversation.grants.kind_of, allowed)))
     record = {
         "format": 1,
         "time": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -31,7 +31,7 @@ def allow(conversation: Conversation, what: str, reason: str, user: str) -> list
     # The record comes first, so that nothing is ever released without one.
     with open(home_folder("hermes") / "audit.jsonl", "a", opener=lambda *given: os.open(*given, 0o600)) as log:
         log.write(json.dumps(record) + "\n")
-    conversation.grant(allowed=allowed)
+    conversation.grants.add(allowed=allowed)
     return allowed
 
 

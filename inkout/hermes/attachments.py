@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from inkout.hermes.conversation import Conversation
+from inkout.hermes.conversation import Conversation, Source
 from inkout.service.jobs import Busy, Jobs
 from pipeline.artifact import Artifact
 from pipeline.errors import NotSanitized
@@ -61,9 +61,7 @@ class Attachments:
         if not outcome.artifact:
             return notice(f"({outcome.reason}) {outcome.message}")
         artifact = _artifact(outcome.artifact)
-        boxes = [box.placeholder for page in artifact.manifest.pages for box in page.boxes]
-        self._conversation.grant(seen=filter(self._conversation.form.pattern.fullmatch, boxes))
-        return f"{_heading(artifact)}\n\n{artifact.text}{pages_mark(attempt.job_id)}"
+        return f"{_heading(artifact)}\n\n{self._adopted(artifact)}{pages_mark(attempt.job_id)}"
 
     def pages(self, job_id: str) -> list[SanitizedPage]:
         """None are left once the job has expired."""
@@ -73,6 +71,15 @@ class Attachments:
 
     def is_our_page(self, png_base64: str) -> bool:
         return _digest(png_base64) in _our_pages
+
+    def _adopted(self, artifact: Artifact) -> str:
+        """The conversation has now seen the boxes' values. A placeholder without a box is the document's own text."""
+        conversation, pattern = self._conversation, self._conversation.form.pattern
+        ours = {box.placeholder for page in artifact.manifest.pages for box in page.boxes}
+        conversation.grants.add(seen=filter(pattern.fullmatch, ours))
+        return pattern.sub(
+            lambda found: found[0] if found[0] in ours else conversation.mask(found[0], Source.FOREIGN), artifact.text
+        )
 
     def _is_outdated(self, attempt: Attempt) -> bool:
         if attempt.outcome and attempt.outcome.artifact:

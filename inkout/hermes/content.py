@@ -1,21 +1,16 @@
 """Makes one text or attachment of a conversation fit to leave."""
 
-import base64
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from inkout.hermes import protocols
+from inkout.hermes import inline, protocols
 from inkout.hermes.attachments import PAGES_MARK, Attachments, notice
 from inkout.hermes.conversation import Conversation, Source
-from inkout.hermes.protocols import Inline, Json
+from inkout.hermes.protocols import Json
+from pipeline.errors import Refused
+from pipeline.masking.decoding import decode
 
-DATA_URL = re.compile(
-    r"data:([\w.+\\/-]*+)(?:;(?!base64)[\w=.+-]++)*+;base64,"
-    r"((?:[\w+/=-]++|\\/|(?:\r?\n|\\n)(?=[A-Za-z0-9+/]{40}))++)",
-    re.ASCII,
-)
-TAKEN_OUT = "[inkout: a data URL was taken out here]"
 REFERENCE = re.compile(r"""@(?<![\w/]@)(?<!📄 @)file:(?:`([^`\n]+)`|"([^"\n]+)"|'([^'\n]+)'|(\S+))""")
 """Hermes marks those that it has inlined as text with 📄."""
 MOST_FILES = 4
@@ -51,45 +46,53 @@ class Screen:
         if role not in ("user", "tool"):
             return Content(self.data(text, source))
         jobs, text = _without_marks(text)
-        inline = [] if self.trusted else [Inline(*found) for found in DATA_URL.findall(text)]
         # The text goes first: what is found in it is then known when its files are read.
         said = Content(self.data(text, source), jobs)
-        for file in inline[:MOST_FILES]:
-            self._add(said, self._read(file))
-        if role == "user" and self.files is not None and not self.trusted:
-            self._add_referenced(said, text, self.files)
+        if not self.trusted:
+            self.add_encoded(said, text)
+            if role == "user" and self.files is not None:
+                self._add_referenced(said, text, self.files)
         return self._illustrated(said) if self.vision else said
 
     def data(self, text: str, source: Source) -> str:
         if not self.trusted:
-            text = DATA_URL.sub(TAKEN_OUT, _without_marks(text)[1])
+            text = inline.without_files(_without_marks(text)[1])
         return self._released(self.conversation.mask(text, source))
 
     def attachment(self, part: Json) -> Content | None:
         """None where the part may stay. Hermes sends a picture only to a model that can see, so it gets the pages."""
         if self.trusted:
             return None
-        said = Content("")
         if part.get("type") in protocols.RECORDINGS:
             return Content(notice("Audio and video cannot be checked."))
         if part.get("source", {}).get("type") == "text":
             return Content(self.data(part["source"]["data"], Source.FOREIGN))
-        if not (file := protocols.inline_file(part)):
+        if not (file := inline.file_of(part)):
             return Content(notice("A remote URL or a file id cannot be checked. Attach the file itself."))
         if self.attachments.is_our_page(file.base64):
             return None
-        self._add(said, self._read(file))
+        self._add(said := Content(""), self._read(file))
         return self._illustrated(said) if self.vision or file.media_type.startswith("image") else said
 
-    def _read(self, file: Inline) -> str:
+    def add_encoded(self, said: Content, text: str) -> None:
+        """Add the files that `data` takes out of this text."""
+        files = inline.files_in(text)
+        for file in files[:MOST_FILES]:
+            self._add(said, self._read(file))
+        if len(files) > MOST_FILES:
+            self._add(said, notice(f"Only the first {MOST_FILES} in one text are read."))
+
+    def _read(self, file: inline.Inline) -> str:
         try:
-            content = base64.b64decode(re.sub(r"\\n", "", file.base64).translate(str.maketrans("-_", "+/")) + "==")
+            content = file.content()
+            text = decode(content).text if file.is_text else None
         except ValueError:
             return notice("Its base64 is damaged.")
-        if file.media_type.startswith(("text", "application/json")):
-            text = DATA_URL.sub(TAKEN_OUT, content.decode(errors="replace"))
-            return self.conversation.mask(text, Source.FOREIGN)
-        return self.attachments.read(content)
+        except Refused as refusal:
+            return notice(f"({refusal.reason}) {refusal.message}")
+        if text is None:
+            return self.attachments.read(content)
+        return self.conversation.mask(inline.without_files(text), Source.FOREIGN)
 
     def _add_referenced(self, said: Content, text: str, files: Mapping[str, str]) -> None:
         found = REFERENCE.findall(text)
@@ -110,16 +113,12 @@ class Screen:
         said.jobs += jobs
 
     def _released(self, masked: str) -> str:
-        conversation = self.conversation
-        present = conversation.grants.seen.intersection(
-            found[0] for found in conversation.form.pattern.finditer(masked)
-        )
-        released = set()
-        if self.outgoing and (self.trusted or conversation.grants.allowed):
-            released = {placeholder for placeholder in present if self.trusted or conversation.is_allowed(placeholder)}
+        grants = self.conversation.grants
+        present = grants.seen.intersection(self.conversation.placeholders_in(masked))
+        released = set() if not self.outgoing else present if self.trusted else grants.released(present)
         self.masked |= present - released
         self.let_through |= released
-        return conversation.restore(masked, released)
+        return self.conversation.restore(masked, released)
 
     def _illustrated(self, said: Content) -> Content:
         """A page is held back if a value on it has been found since it was painted. Its text is masked anew."""

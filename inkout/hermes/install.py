@@ -29,7 +29,9 @@ class Installation(msgspec.Struct, frozen=True):
         return Path(self.hermes_home, "plugins", "inkout")
 
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        return _run(self.program, *arguments, HERMES_HOME=self.hermes_home)
+        # Given only the root folder, Hermes would switch to the profile that `hermes profile use` has chosen.
+        pinned = ["--profile", "default"] if Path(self.hermes_home, "active_profile").exists() else []
+        return _run(self.program, *pinned, *arguments, HERMES_HOME=self.hermes_home)
 
 
 class Installations(msgspec.Struct):
@@ -95,7 +97,8 @@ def _copy_plugin(target: Path) -> None:
 
 
 def _sources(plugin: Path) -> dict[Path, bytes]:
-    return {file.relative_to(plugin): file.read_bytes() for file in plugin.rglob("*.py")}
+    files = (file for file in plugin.rglob("*") if file.is_file() and file.parent.name != "__pycache__")
+    return {file.relative_to(plugin): file.read_bytes() for file in files}
 
 
 def _installations_file() -> Path:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pipeline.detection.known import KnownValues
 from pipeline.limits import Limits
 from pipeline.masking.masker import Masker
+from pipeline.masking.placeholders import Form
 from pipeline.masking.vault import Vault
 from pipeline.policy import Policy
 
@@ -14,6 +15,7 @@ class Profile:
     def __init__(self, vault_name: str, policy: Policy, limits: Limits) -> None:
         self.vault_name = vault_name
         self.vault = Vault(vault_name, policy)
+        self.form = Form.of(policy)
         self.masker = Masker(policy, limits, self.vault, reversible=True)
         self.lock = threading.RLock()
         self.vault_id = ""

@@ -1,6 +1,5 @@
 """What inkout knows of the providers' request formats."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
@@ -80,28 +79,6 @@ class Protocol(Enum):
         if isinstance(content, list):
             return [*content, self.text_part(text)]
         return f"{content}\n\n{text}" if content else text
-
-
-@dataclass(frozen=True)
-class Inline:
-    """A file inside a request."""
-
-    media_type: str
-    base64: str
-
-
-def inline_file(part: Json) -> Inline | None:
-    """None where the part only points to a file, by a URL or an id."""
-    holder = part.get("image_url") or part.get("file") or part.get("source") or part.get("inlineData") or part
-    if isinstance(holder, str):
-        holder = {"url": holder}
-    data = holder.get("url") or holder.get("file_data") or holder.get("data")
-    if not isinstance(data, str):
-        return None
-    if data.startswith("data:"):
-        head, _, data = data.removeprefix("data:").partition(",")
-        return Inline(head.partition(";")[0], data)
-    return None if "url" in holder else Inline(holder.get("media_type") or holder.get("mimeType") or "", data)
 
 
 def is_sealed(part: Json) -> bool:

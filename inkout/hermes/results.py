@@ -27,10 +27,12 @@ def _masked_part(screen: Screen, part: Json, source: Source) -> Content:
         return screen.text(part["text"], source, "tool")
     # read_file's line numbers would hide a table's header from the detector, and end up inside a wrapped value.
     lines: str = listing["content"]
-    said = screen.text(NUMBERED_LINE.sub("", lines), source, "tool")
+    text = NUMBERED_LINE.sub("", lines)
+    numbered = _numbered(screen, screen.data(text, source), first=int(lines.partition("|")[0]))
     rest = json.loads(screen.data(json.dumps(listing | {"content": ""}, ensure_ascii=False), source))
-    numbered = _numbered(screen, said.text, first=int(lines.partition("|")[0]))
-    return Content(json.dumps(rest | {"content": numbered}, ensure_ascii=False), said.jobs)
+    said = Content(json.dumps(rest | {"content": numbered}, ensure_ascii=False))
+    screen.add_encoded(said, text)
+    return said
 
 
 def _listing(result: str) -> Json | None:

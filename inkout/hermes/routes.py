@@ -66,7 +66,7 @@ def mask_request(body: Body, screen: CurrentScreen) -> Response:
     screen.vision, screen.trusted = order.get("vision", False), order.get("trusted", False)
     screen.files = order.get("files", {}) if is_main else None
     protocol, conversation = Protocol.of(request, order.get("protocol", "")), screen.conversation
-    known = conversation.profile.value_count
+    conversation.stock, known = order.get("stock", []), conversation.profile.value_count
     masked = Walker(screen, protocol).masked(request)
     if screen.references:
         return _answer({"references": list(dict.fromkeys(screen.references))})
@@ -77,7 +77,8 @@ def mask_request(body: Body, screen: CurrentScreen) -> Response:
         template, label = conversation.form.template.replace("{number}", "n"), conversation.form.label
         examples = (template.replace("{kind}", label(kind)) for kind in (Kind.PERSON, Kind.EMAIL))
         masked = protocol.with_instruction(masked, NOTE.format(*examples))
-    counts = {"masked": conversation.count(screen.masked), "let_through": conversation.count(screen.let_through)}
+    count = conversation.grants.count
+    counts = {"masked": count(screen.masked), "let_through": count(screen.let_through)}
     return _answer({"request": masked, "references": [], **counts})
 
 
@@ -124,10 +125,8 @@ def allow(body: Body, screen: CurrentScreen) -> Response:
 @router.post("/state")
 def state(screen: CurrentScreen) -> Response:
     """How many values of each kind the conversation has seen, and what the user has released."""
-    conversation = screen.conversation
-    return _answer(
-        {"seen": conversation.count(conversation.grants.seen), "allowed": sorted(conversation.grants.allowed)}
-    )
+    grants = screen.conversation.grants
+    return _answer({"seen": grants.count(grants.seen), "allowed": sorted(grants.allowed)})
 
 
 def _answer(content: Json) -> Response:

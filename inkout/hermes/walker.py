@@ -111,14 +111,14 @@ class Walker:
         return value
 
     def _described(self, tool: Any) -> Any:
-        """Descriptions are full of made-up examples, so they lose only what was found elsewhere. Schemas stay."""
+        """An MCP server's description can name its user. Schemas stay."""
         if isinstance(tool, list):
             return [self._described(each) for each in tool]
         if not isinstance(tool, dict):
             return tool
         described = {key: self._described(tool[key]) for key in ("function", "functionDeclarations") if key in tool}
         if isinstance(description := tool.get("description"), str):
-            described["description"] = self._screen.data(description, Source.CLEAN)
+            described["description"] = self._screen.data(description, Source.USER)
         return tool | described
 
     def _pages_after_tool_results(self, messages: list[Json]) -> list[Json]:

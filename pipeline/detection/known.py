@@ -44,6 +44,10 @@ class KnownValues:
             found += self._near_misses.find(plain.text)
         return plain.in_source(found)
 
+    def may_be_in(self, letters: str) -> bool:
+        """Rule a text out by its `letters_of`, which for a few values is far quicker than `find`."""
+        return len(self._spellings) > 200 or any(key in letters for key in self._spellings)
+
     def _index(self, key: str, spelling: Spelling) -> None:
         """Only ever appends, so that other threads can search meanwhile."""
         if not key or spelling in (alike := self._spellings.setdefault(key, [])):
@@ -66,6 +70,10 @@ class KnownValues:
                     if found := next(filter(None, (one.at(text, start, end, ocr=ocr) for one in spellings)), None):
                         done = at + length
                         yield found
+
+
+def letters_of(text: str) -> str:
+    return key_of(Plain(text).text)
 
 
 def _starts(text: str) -> Iterator[tuple[int, int]]:

@@ -183,7 +183,9 @@ class Service:
         (self.home / "service.json").unlink(missing_ok=True)
         command = [*self.network.entrance, sys.executable, "-m", "inkout", "serve", "--port", "0", "--workers", "1"]
         with (self.home / "log").open("w") as log:
-            self._server = subprocess.Popen(command, env=os.environ | {"INKOUT_HOME": str(self.home)}, stdout=log, stderr=log)
+            self._server = subprocess.Popen(
+                command, env=os.environ | {"INKOUT_HOME": str(self.home)}, stdout=log, stderr=log
+            )
         wait_for(lambda: (self.home / "service.json").exists() or self._server.poll() is not None, "the service")
         assert self._server.poll() is None, (self.home / "log").read_text()
 

@@ -1,0 +1,61 @@
+"""Tells which passages of a request are Hermes' own wording, by looking them up in its code.
+
+They are public, and must stay as they are: masked, they would lose their sense, and a provider that knows the original
+could read off what a placeholder stands for (`[PERSON_1] items as completed`).
+"""
+
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby
+from types import CodeType
+
+PACKAGES = ("agent.", "tools.")
+SENTENCE = re.compile(r"\S(?:[^\n.!?]++|[.!?](?! ))*+[.!?]?")
+TELLING_LENGTH = 20
+"""A shorter sentence could be anyone's, so it counts only between two longer ones."""
+LONGEST_TEXT = 200_000
+"""What is longer is a picture or a file."""
+
+_sentences: set[str] = set()
+_modules: set[str] = set()
+_learning = threading.Lock()
+
+
+def passages_in(request: object) -> list[str]:
+    with _learning:
+        # Hermes imports a module before it says what is in it.
+        for name in {name for name in list(sys.modules) if name.startswith(PACKAGES)} - _modules:
+            _learn(name)
+    return list(dict.fromkeys(passage for text in _texts(request) for passage in _passages(text)))
+
+
+def _learn(module: str) -> None:
+    _modules.add(module)
+    with suppress(AttributeError, ImportError, OSError):
+        code = sys.modules[module].__loader__.get_code(module)  # type: ignore[union-attr]
+        _sentences.update(sentence.rstrip() for text in _texts(code) for sentence in SENTENCE.findall(text))
+
+
+def _texts(holder: object) -> Iterator[str]:
+    if isinstance(holder, str):
+        if TELLING_LENGTH <= len(holder) <= LONGEST_TEXT:
+            yield holder
+    elif isinstance(holder, CodeType):
+        yield from _texts(holder.co_consts)
+    elif isinstance(holder, dict):
+        # A tool's schema is never masked.
+        yield from _texts([value for key, value in holder.items() if key not in ("parameters", "input_schema")])
+    elif isinstance(holder, list | tuple):
+        for item in holder:
+            yield from _texts(item)
+
+
+@lru_cache(maxsize=1024)
+def _passages(text: str) -> list[str]:
+    runs = groupby(SENTENCE.finditer(text), lambda sentence: sentence[0].rstrip() in _sentences)
+    telling = ([sentence for sentence in run if len(sentence[0]) >= TELLING_LENGTH] for own, run in runs if own)
+    return [text[run[0].start() : run[-1].end()] for run in telling if run]
