@@ -18,6 +18,9 @@ VALUES ?= $(if $(filter fixtures/samples,$(FIXTURES)),fixtures/values.txt)
 smoke: programs .venv/installed
 	$(BIN)/inkout smoke '$(FIXTURES)' -o build/smoke $(if $(VALUES),--values '$(VALUES)')
 
+faults: test-programs .venv/installed
+	$(BIN)/python -m tests.service.faults 200 $(SEED)
+
 install-check: test-programs .venv/installed
 	scripts/check-install '$(HERMES)'
 

@@ -5,6 +5,7 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,6 +14,7 @@ import typer
 
 from inkout.cli import options as opt
 from pipeline.errors import UsageError
+from workers.queue import QUEUES
 
 if TYPE_CHECKING:
     from inkout.service.client import Client
@@ -45,13 +47,13 @@ def serve(
     _run_until_stopped()
     from inkout.service import server
     from inkout.service.settings import load_settings
-    from workers.local import CORES
     from workers.options import parse_options
+    from workers.queue.processes import workers_that_fit
 
     options = parse_options(
         policy=policy, limits=limits, pages=pages, vault=vault, keep_names=keep_names, pdf=pdf, verify=verify
     )
-    count = CORES if workers is None else workers
+    count = workers_that_fit() if workers is None else workers
     server.serve(load_settings(), port, count, options, (watch, out) if watch and out else None)
 
 
@@ -61,11 +63,16 @@ def worker(
     workers: Workers = None,
 ) -> None:
     """Add workers to a service that has the same INKOUT_HOME and INKOUT_REDIS_URL."""
+    chosen = queues.replace(",", " ").split()
+    if not chosen or not set(chosen) <= set(QUEUES):
+        raise UsageError(f"The queues are {', '.join(reversed(QUEUES))}. Name one or more, with commas between.")
     _run_until_stopped()
-    from workers.local import CORES
-    from workers.queue.processes import running_workers
+    from workers.queue.broker import Broker
+    from workers.queue.processes import redis_url, running_workers, workers_that_fit
 
-    with running_workers(workers or CORES, queues.replace(",", " ").split()) as programs:
+    with closing(Broker(redis_url())) as broker:
+        broker.wait_for_redis()
+    with running_workers(workers or workers_that_fit(), chosen) as programs:
         logging.getLogger(__name__).info("Started %d workers on: %s", len(programs), queues)
         signal.pause()
 
@@ -93,6 +100,8 @@ def submit(
 
     files, client = files_in(paths, skip=[out]), _client()
     prepare_out(out)
+    if wait and client.health.get("workers") == 0:
+        print("Waiting: The service has no workers. Start some with `inkout worker`.", file=sys.stderr)
     wishes = {"limits": limits, "pages": pages, "vault": vault, "keep_names": keep_names, "pdf": pdf, "verify": verify}
     if policy:
         wishes["policy"] = policy if policy in PRESETS else str(Path(policy).absolute())

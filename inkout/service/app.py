@@ -2,13 +2,15 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
 
 from inkout.hermes import routes as hermes
 from inkout.service import job_routes, state_routes, text_routes
 from inkout.service.context import Service
 from inkout.service.errors import EXPECTED, answer_error
-from inkout.service.guard import Guard
+from inkout.service.guard import DOCS_FILES, Guard
 from inkout.service.settings import Settings
 from inkout.web import routes as web
 
@@ -18,12 +20,17 @@ PUBLIC = {"/healthz", *web.FILES}
 
 
 def create_app(service: Service, settings: Settings, token: str) -> FastAPI:
-    app = FastAPI(
+    # FastAPI's own OpenAPI page loads its scripts from the internet.
+    app = FastAPIOffline(
         title="inkout",
         version=version("inkout"),
-        # FastAPI's own pages load scripts from the internet, and its telemetry would carry queries and error texts.
-        docs_url=None,
+        description="Press Authorize, and paste the token from service.json.",
         redoc_url=None,
+        static_url=DOCS_FILES,
+        swagger_ui_parameters={"validatorUrl": None},
+        # This only tells the page of the token. The guard checks it.
+        dependencies=[Depends(HTTPBearer(auto_error=False))],
+        # It would carry queries and error texts.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers=dict.fromkeys(EXPECTED, answer_error),
     )

@@ -15,8 +15,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from inkout.service.errors import error_response
 from pipeline.errors import internal_failure
 
-DOCS_PAGE = "/docs"
-"""A browser asks for its token as a password. No other route takes that, since browsers then send it unasked."""
+DOCS_FILES = "/docs/files"
+DOCS = ("/docs", "/openapi.json")
+"""Below these, a browser asks for the token as a password. No other route takes that: browsers send it unasked."""
 
 ALWAYS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
 
@@ -49,7 +50,7 @@ class Guard:
     def _refusal(self, path: str, headers: Headers) -> Response | None:
         if path not in self._public and not secrets.compare_digest(_token_in(headers, path), self._token):
             message = "Send `Authorization: Bearer TOKEN`, with the token from service.json in INKOUT_HOME."
-            challenge = 'Basic realm="inkout"' if path == DOCS_PAGE else "Bearer"
+            challenge = 'Basic realm="inkout"' if path.startswith(DOCS) else "Bearer"
             return error_response(401, "unauthorized", message, {"WWW-Authenticate": challenge})
         host = headers.get("host", "")
         if _host_name(host) not in self._host_names:
@@ -61,7 +62,7 @@ class Guard:
 
 def _token_in(headers: Headers, path: str) -> bytes:
     scheme, _, credentials = headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "basic" and path == DOCS_PAGE:
+    if scheme.lower() == "basic" and path.startswith(DOCS):
         with suppress(ValueError):
             return base64.b64decode(credentials).partition(b":")[2]
     return credentials.strip().encode() if scheme.lower() == "bearer" else b""

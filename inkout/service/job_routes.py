@@ -78,6 +78,7 @@ class JobView(BaseModel):
     pages: int
     door: str
     admitted_at: float
+    expires_at: float | None = Field(None, description="When the job is forgotten, and an upload's artifact deleted.")
 
 
 class JobList(BaseModel):
@@ -88,7 +89,8 @@ def view_of(job: Job, jobs: Jobs) -> JobView:
     facts = {"id": job.id, "door": job.record.door, "admitted_at": job.record.admitted_at}
     if outcome := jobs.outcome(job):
         pages = len(_page_files(outcome))
-        return JobView(**facts, **msgspec.structs.asdict(outcome), pages_read=pages, pages=pages)
+        facts |= msgspec.structs.asdict(outcome)
+        return JobView(**facts, pages_read=pages, pages=pages, expires_at=jobs.expires_at(job))
     read, pages = progress(job)
     return JobView(**facts, status="running" if pages else "queued", pages_read=read, pages=pages)
 
@@ -151,10 +153,10 @@ def put_local_job(
 def list_jobs(service: CurrentService, count: Annotated[int, Query(ge=1)] = 100) -> JobList:
     """The newest jobs first."""
     views = []
-    for job in reversed(service.jobs.spool.jobs()[-count:]):
+    for job in service.jobs.spool.jobs()[-count:]:
         with suppress(FileNotFoundError):
             views.append(view_of(job, service.jobs))
-    return JobList(jobs=views)
+    return JobList(jobs=sorted(views, key=lambda view: -view.admitted_at))
 
 
 @router.get("/{job_id}")

@@ -137,10 +137,14 @@ class Jobs:
             self.spool.remove(job)
 
     def expire(self) -> None:
-        oldest, held = time.time() - self._settings.keep_hours * 3600, set(self.held.values())
+        now, held = time.time(), set(self.held.values())
         for job in self.spool.jobs():
-            if job.id not in held and (job.ended_at() or oldest) < oldest:
+            if job.id not in held and (self.expires_at(job) or now) < now:
                 self.forget(job)
+
+    def expires_at(self, job: Job) -> float | None:
+        ended_at = job.ended_at()
+        return ended_at and ended_at + self._settings.keep_hours * 3600
 
     def _note_end(self, job: Job) -> None:
         if outcome := job.outcome():

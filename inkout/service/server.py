@@ -29,7 +29,6 @@ from workers.options import Options
 from workers.queue.broker import Broker, worker_name
 from workers.queue.processes import Program, redis_url, running_redis, running_workers
 
-REDIS_START_S = 10
 LOOK_EVERY_S = 0.5
 EXPIRE_AT_LEAST_EVERY_S = 60
 
@@ -46,7 +45,7 @@ def serve(settings: Settings, port: int, workers: int, options: Options, watch: 
         drop = DropFolder(*watch, options, jobs, settings) if watch else None
 
         stack.enter_context(running_redis())
-        _wait_for_redis(broker)
+        broker.wait_for_redis()
         programs = stack.enter_context(running_workers(workers))
         detector_for(options.policy).find("Warm up.")
         jobs.resume()
@@ -63,7 +62,8 @@ def serve(settings: Settings, port: int, workers: int, options: Options, watch: 
         listener.listen()
         stack.enter_context(published(address))
         log.info("Ready at %s, with %d workers. The token is in %s/service.json.", address.url, workers, home_folder())
-        print(f"Open {address.url}/#token={address.token}", flush=True)
+        # The operator's own token outlives this run, so it stays out of the log.
+        print(f"Open {address.url}/#token={'$INKOUT_TOKEN' if settings.token else address.token}", flush=True)
         # No access log: a query can hold a file's name.
         config = uvicorn.Config(
             app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=2
@@ -115,18 +115,6 @@ def _url_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _wait_for_redis(broker: Broker) -> None:
-    until = time.monotonic() + REDIS_START_S
-    while time.monotonic() < until:
-        with suppress(RedisError):
-            broker.workers()
-            return
-        time.sleep(0.02)
-    if os.environ.get("INKOUT_REDIS_URL"):
-        raise UsageError("Redis does not answer. Check the address and the password in INKOUT_REDIS_URL.")
-    raise UsageError(f"Redis did not start. Its log is {home_folder('redis') / 'redis.log'}.")
 
 
 def _wait_for_workers(broker: Broker, programs: list[Program]) -> None:

@@ -1,21 +1,12 @@
-"""What the service says about itself: health, metrics and the OpenAPI page."""
+"""What the service says about itself: health and metrics."""
 
-from html import escape
-from typing import Any
-
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 
 from inkout.service.context import CurrentService
-from inkout.service.guard import DOCS_PAGE
 
 router = APIRouter()
-
-PAGE_HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>inkout API</title>
-<style>body { font: 16px/1.5 system-ui; max-width: 50rem; margin: 2rem auto } h2 { font: bold 1rem monospace }</style>
-<h1>inkout API</h1><p>The schema is at <code>/openapi.json</code>. Send <code>Authorization: Bearer TOKEN</code>."""
 
 
 class Health(BaseModel):
@@ -36,16 +27,3 @@ def health(service: CurrentService) -> Health:
 def metrics(service: CurrentService) -> Response:
     """Metrics for Prometheus."""
     return Response(generate_latest(service.jobs.metrics.registry), media_type=CONTENT_TYPE_LATEST)
-
-
-@router.get(DOCS_PAGE, include_in_schema=False)
-def docs(request: Request) -> HTMLResponse:
-    paths = request.app.openapi()["paths"]
-    sections = (_section(method, path, route) for path, routes in paths.items() for method, route in routes.items())
-    return HTMLResponse("\n".join([PAGE_HEAD, *sections]))
-
-
-def _section(method: str, path: str, route: dict[str, Any]) -> str:
-    options = [parameter for parameter in route.get("parameters", []) if parameter["in"] == "query"]
-    items = "".join(f"<li><code>{option['name']}</code> {escape(option.get('description', ''))}" for option in options)
-    return f"<h2>{method.upper()} {escape(path)}</h2><p>{escape(route.get('description', ''))}<ul>{items}</ul>"

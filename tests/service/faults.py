@@ -21,13 +21,14 @@ from typing import NamedTuple
 from redis import Redis
 
 from converters import sandbox
-from fixtures.processes import OFFICE, REDIS, WORKER, kill, kill_service, processes_of, still_running
+from fixtures.processes import OFFICE, REDIS, WORKER, kill, processes_of, still_running
 from inkout.service.launch import INKOUT, running_service
 from pipeline.artifact import Artifact
 from tests.service.material import amount, artifact_in, note, traces, until
 
 SUFFIXES = (".pdf", ".docx", ".png", ".xlsx", ".pdf", ".bad", ".docx")
 DOORS = ("drop", "api", "submit", "drop")
+SERVICE, SERVE_ALONE = "the whole service", "serve alone"
 FILES_A_FAULT = 4
 DISK_BYTES = 400 * 2**20
 
@@ -63,6 +64,7 @@ class Run:
         self.inbox, self.out = folder / "in", folder / "out"
         self.uploads, self.submits, self.results = {}, [], {}
         self.faults, self.seen = Counter(), []
+        self.in_mid_job, self.slowest_restart_s = 0, 0
 
     def send(self, file):
         door = DOORS[file.number % len(DOORS)]
@@ -89,9 +91,9 @@ class Run:
     def strike(self, fault):
         time.sleep(self.random.uniform(0, 0.3))
         self.seen += processes_of(self.service)
-        if fault == "service":
-            kill_service(self.service)
-            self.service.start()
+        self.in_mid_job += any((self.service.home / "spool").glob("*/work"))
+        if fault in (SERVICE, SERVE_ALONE):
+            self.restart(fault)
         elif fault == "disk":
             self.fill_disk()
         elif victims := processes_of(self.service, fault):
@@ -100,6 +102,13 @@ class Run:
             return False
         self.faults[fault] += 1
         return True
+
+    def restart(self, fault):
+        kill(processes_of(self.service) if fault == SERVICE else processes_of(self.service)[:1])
+        self.service.stop()
+        started = time.monotonic()
+        self.service.start()
+        self.slowest_restart_s = max(self.slowest_restart_s, time.monotonic() - started)
 
     def fill_disk(self):
         ballast, until_s = self.service.home.with_name("ballast"), time.monotonic() + 3
@@ -172,7 +181,8 @@ def fault_run(folder, count, seed):
     files = [make_file(folder / "files", number) for number in range(count)]
     rounds = count // FILES_A_FAULT
     restarts = max(1, rounds // 8)
-    faults = [(WORKER, OFFICE, REDIS)[index % 3] for index in range(rounds - restarts - 1)] + ["service"] * restarts
+    faults = [(WORKER, OFFICE, REDIS)[index % 3] for index in range(rounds - restarts - 1)]
+    faults += [(SERVICE, SERVE_ALONE)[index % 2] for index in range(restarts)]
     random.shuffle(faults)
     faults.insert(random.randint(1, len(faults)), "disk" if os.path.ismount(folder / "disk") else WORKER)
     watch = "--watch", folder / "in", "-o", folder / "out"
@@ -189,7 +199,8 @@ def fault_run(folder, count, seed):
         run.seen += processes_of(service)
     assert not (alive := still_running(run.seen)), f"processes were left: {alive}"
     bad = sum(file.is_bad for file in files)
-    print(f"Faults: {dict(run.faults)}")
+    print(f"Faults: {dict(run.faults)}; {run.in_mid_job} of them while jobs were open.")
+    print(f"The slowest restart took {run.slowest_restart_s:.1f} s.")
     print(f"{count} files: {count - bad} sanitized, {bad} bad ones refused.")
     print("None lost, doubled or partial; no original harmed; no value and no process left behind.")
 

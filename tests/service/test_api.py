@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 import stat
 from pathlib import Path
@@ -6,6 +7,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from playwright.sync_api import sync_playwright
 
 import inkout
 from inkout.service.launch import running_service
@@ -91,8 +93,27 @@ def test_every_route_needs_the_token(service):
         for method, path in [*routes, ("get", "/docs"), ("get", "/openapi.json")]:
             for headers in ({}, {"Authorization": f"Bearer {service.token[:-1]}"}):
                 assert stranger.request(method, path, headers=headers).status_code == 401, path
-        assert "POST /v1/redact" in stranger.get("/docs", auth=("", service.token)).text
         assert stranger.get("/v1/jobs", auth=("", service.token)).status_code == 401
+
+
+def test_the_openapi_page_calls_the_api_and_no_other_host(service):
+    offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        program = shutil.which("google-chrome") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=offline)
+        page, requests = browser.new_page(http_credentials={"username": "any", "password": service.token}), []
+        page.set_default_timeout(60_000)
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(f"{service.url}/docs")
+        page.get_by_role("button", name="Authorize").click()
+        page.get_by_role("textbox").fill(service.token)
+        page.get_by_role("button", name="Apply credentials").click()
+        page.locator(".btn-done").click()
+        page.get_by_text("/metrics").click()
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        page.get_by_text("# TYPE inkout_open_jobs").wait_for()
+    assert [url for url in requests if not url.startswith(service.url)] == []
 
 
 @pytest.mark.parametrize("headers", [{"Origin": "https://example.org"}, {"Origin": "null"}, {"Host": "example.org"}])

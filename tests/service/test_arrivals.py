@@ -24,7 +24,7 @@ class Office:
         self.restart()
 
     def restart(self):
-        self.jobs = Jobs(SimpleNamespace(send_next=lambda job: None), Settings())
+        self.jobs = Jobs(SimpleNamespace(send=lambda tickets: None), Settings())
         self.folder = drop.DropFolder(self.inbox, self.out, Options(), self.jobs, Settings())
         self.jobs.resume()
         self.folder.resume()

@@ -1,4 +1,7 @@
-"""Runs the commands, environments and health checks of docker-compose.yml as plain processes."""
+"""Runs the commands, environments and health checks of docker-compose.yml as plain processes.
+
+Each is held as its container would be: not root, no capabilities, no new namespaces, and only its volumes to write to.
+"""
 
 import os
 import re
@@ -15,7 +18,8 @@ from converters import sandbox
 from pipeline.artifact import Artifact
 from tests.service.material import amount, artifact_in, note, until
 
-COMPOSE = (Path(__file__).parents[2] / "docker-compose.yml").read_text()
+ROOT = Path(__file__).parents[2]
+COMPOSE = (ROOT / "docker-compose.yml").read_text()
 
 
 def free_port():
@@ -28,11 +32,24 @@ def services_on_this_machine(folder):
     text = re.sub(r"\$\{\w+:-([^}]*)}", r"\1", text).replace("$$", "$")
     places = {"@redis:": "@127.0.0.1:", "0.0.0.0": "127.0.0.1", "6379": free_port(), "8765": free_port()}
     places |= {path: str(folder / Path(path).name) for path in ("/var/lib/inkout", "/srv/in", "/srv/out", "/data")}
-    services = yaml.safe_load(re.sub("|".join(map(re.escape, places)), lambda match: places[match[0]], text))[
-        "services"
-    ]
+    text = re.sub("|".join(map(re.escape, places)), lambda match: places[match[0]], text)
+    services = yaml.safe_load(text)["services"]
     services["redis"]["command"] += ["--bind", "127.0.0.1"]
     return services
+
+
+def locked_down(service):
+    options = ["--unshare-user", "--disable-userns", "--uid", "65534", "--cap-drop", "ALL", "--die-with-parent"]
+    options += ["--ro-bind", "/", "/", "--dev", "/dev"]
+    for folder in service.get("tmpfs", []):
+        options += ["--tmpfs", folder]
+    # The checkout and its Python may lie in /tmp.
+    for folder in (ROOT, sys.prefix, sys.base_prefix):
+        options += ["--ro-bind", folder, folder]
+    for volume in service["volumes"]:
+        (folder := Path(volume.partition(":")[2])).mkdir(exist_ok=True)
+        options += ["--bind", folder, folder]
+    return ["bwrap", *options, "--", *service["command"]]
 
 
 def environment_of(service):
@@ -56,14 +73,13 @@ def test_every_service_is_locked_down():
         assert name == "api" or service["networks"] == ["inside"]
 
 
-@pytest.mark.skipif(not sandbox.works("landlock"), reason="the containers need Landlock")
+@pytest.mark.skipif(not all(map(sandbox.works, ["landlock", "bubblewrap"])), reason="needs Landlock and bubblewrap")
 def test_the_commands_turn_dropped_files_into_artifacts(tmp_path):
-    (tmp_path / "data").mkdir()
     with ExitStack() as stack:
         for name, service in services_on_this_machine(tmp_path).items():
             if name in ("redis", "api", "convert"):
                 assert not is_healthy(service), f"the health check of {name} cannot fail"
-            process = stack.enter_context(subprocess.Popen(service["command"], env=environment_of(service)))
+            process = stack.enter_context(subprocess.Popen(locked_down(service), env=environment_of(service)))
             stack.callback(process.terminate)
             until(lambda service=service: is_healthy(service), f"a healthy {name}")
         for number, name in enumerate(["letter.docx", "scan.png"]):

@@ -1,6 +1,7 @@
 """The drop folder of a real service."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,8 @@ from tests.service.material import amount, artifact_in, note, traces, until
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
     folder = tmp_path_factory.mktemp("drop")
-    arguments = "--workers", "1", "--watch", folder / "in", "-o", folder / "out"
-    settings = {"INKOUT_SETTLE_S": "0.2", "INKOUT_PATIENCE_S": "3", "INKOUT_LIMITS_DOCUMENT_CONVERT_S": "12"}
+    arguments = "--workers", "1", "--watch", folder / "in", "-o", folder / "out", "--pages", "1-3"
+    settings = {"INKOUT_SETTLE_S": "0.2", "INKOUT_PATIENCE_S": "8", "INKOUT_LIMITS_DOCUMENT_CONVERT_S": "12"}
     with running_service(folder / "home", *arguments, **settings) as service:
         yield service
 
@@ -40,6 +41,23 @@ def note_beside(original):
 
 def text_of(original):
     return Artifact(artifact_in(note_beside(original))).text
+
+
+def test_a_scanner_that_pauses_gets_one_whole_result(inbox, out, tmp_path):
+    """test_arrivals.py has the same with the default waits and pauses of 30 seconds."""
+    content = note(tmp_path / "whole.pdf", 1, pages=3).path.read_bytes()
+    for burst in (b"", content[:1000], content[1000:-40], content[-40:]):
+        time.sleep(1)
+        assert not list(out.iterdir())
+        with (inbox / "scan.pdf").open("ab") as file:
+            file.write(burst)
+    assert text_of(inbox / "done" / "scan.pdf").count(amount(1)) == 3
+    assert len(list(out.iterdir())) == 1
+
+
+def test_the_options_of_serve_apply(inbox):
+    note(inbox / "four.pdf", 1, pages=4)
+    assert text_of(inbox / "done" / "four.pdf").count(amount(1)) == 3
 
 
 def test_eight_documents_at_once_get_their_own_results(inbox, out):

@@ -1,5 +1,6 @@
 """What the queue does when workers are missing, busy or dying. Workers join and leave by `inkout worker`."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -10,24 +11,27 @@ import pytest
 from fixtures.processes import OFFICE, processes_of, still_running
 from inkout.service.launch import INKOUT, running_service
 from pipeline.errors import Failed, Reason
-from tests.service.material import note, traces, until
+from tests.service.material import PATIENCE_S, note, traces, until
 from workers.options import Options
 from workers.queue.broker import Broker
 from workers.queue.processes import redis_url
-from workers.queue.tickets import issue_round, unattended
+from workers.queue.tickets import issue_round, lost
 from workers.spool import Job, Spool
 from workers.steps import Stage, next_steps, run_step
 
 BACKLOG = 4
-DIES_ON_POISON = """
-import os, sys
+WHEN_A_PAGE_IS_DRAWN = """
+import os, sys, time
 
-def die_on_poison(event, arguments):
-    if event == "open" and str(arguments[0]).endswith("work/original") and os.path.getsize(arguments[0]) == {size}:
-        os.kill(os.getpid(), 9)
+def hook(event, arguments):
+    path = str(arguments[0]) if event == "open" else ""
+    if path.endswith("work/converted") and os.path.getsize(path.replace("converted", "original")) == {size}:
+        with open({marks!r}, "a") as marks:
+            marks.write("x")
+        {action}
 
 if "celery" in sys.orig_argv:
-    sys.addaudithook(die_on_poison)
+    sys.addaudithook(hook)
 """
 
 
@@ -55,6 +59,14 @@ def worker(service, *arguments, **env):
             process.terminate()
 
 
+def rigged(file, action):
+    """The environment of a worker that does this at each page of the file, and a file that counts the times."""
+    (marks := file.with_name("marks")).touch()
+    code = WHEN_A_PAGE_IS_DRAWN.format(size=file.stat().st_size, marks=str(marks), action=action)
+    file.with_name("sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": str(file.parent)}, marks
+
+
 def ended_at(service, job_id):
     service.wait(job_id)
     return Job(service.home / "spool" / job_id).ended_at()
@@ -68,7 +80,7 @@ def test_an_attachment_goes_ahead_of_a_full_backlog(service, broker, tmp_path):
     attachment = service.post(document.path, limits="attachment")
     assert service.http.get(f"/v1/jobs/{attachment}?wait=0.1").json()["status"] == "queued"
 
-    assert broker.waiting_jobs() == {*bulk, attachment}
+    assert broker.queued() == {f"{job}/convert-0" for job in [*bulk, attachment]}
     assert traces({attachment, "Wexcombe", *document.values}, service.home / "redis") == [attachment]
 
     cancelled = bulk.pop()
@@ -88,14 +100,46 @@ def test_lost_messages_are_sent_again_and_queues_can_be_split(service, broker, t
             assert service.wait(job)["status"] == "sanitized"
 
 
+def test_an_attachment_waits_for_one_page_at_most(service, tmp_path):
+    book, attachment = note(tmp_path / "book.pdf", 1, pages=4).path, note(tmp_path / "note.pdf", 2).path
+    # Each page of the book waits until the test has counted it and cleared the marks.
+    env, marks = rigged(book, "while os.path.getsize(marks.name): time.sleep(0.02)")
+    with worker(service, **env):
+        bulk = service.post(book)
+        until(marks.read_text)
+        urgent = service.post(attachment, limits="attachment")
+        marks.write_text("")
+        assert service.wait(urgent)["status"] == "sanitized"
+        assert service.http.get(f"/v1/jobs/{bulk}").json()["pages_read"] == 1
+        until(lambda: marks.write_text("") or service.http.get(f"/v1/jobs/{bulk}").json()["artifact"])
+    assert service.wait(bulk)["pages"] == 4
+
+
 def test_a_file_that_kills_its_worker_fails_and_holds_up_nothing(service, tmp_path):
-    poison, good = note(tmp_path / "poison.pdf", 1, pages=2).path, note(tmp_path / "good.docx", 2).path
-    (tmp_path / "sitecustomize.py").write_text(DIES_ON_POISON.format(size=poison.stat().st_size))
-    with worker(service, PYTHONPATH=str(tmp_path)):
+    poison, good = note(tmp_path / "poison.pdf", 1, pages=80).path, note(tmp_path / "good.docx", 2).path
+    env, marks = rigged(poison, "os.kill(os.getpid(), 9)")
+    with worker(service, **env):
         failed, finished = map(service.wait, [service.post(poison), service.post(good)])
+    assert len(marks.read_text()) < 10, "it killed a worker on each of its 20 tickets"
     assert (failed["status"], finished["status"]) == ("failed", "sanitized")
     assert "died 3 times" in failed["message"]
     assert not (service.home / "spool" / failed["id"] / "work").exists()
+
+
+def test_a_converter_that_exits_0_without_output_has_failed(service, tmp_path):
+    (program := tmp_path / "office" / "program").mkdir(parents=True)
+    for name in ("soffice", "soffice.bin", "libpythonloaderlo.so"):
+        (program / name).write_text("#!/bin/sh\nexit 0\n")
+        (program / name).chmod(0o755)
+    (program / "versionrc").write_text("[Version]\nbuildid=1\n")
+    with worker(service, PATH=f"{program}{os.pathsep}{service.env['PATH']}"):
+        letter, pdf = (service.wait(service.post(note(tmp_path / name, 1).path)) for name in ("a.docx", "b.pdf"))
+    assert (letter["status"], letter["artifact"], pdf["status"]) == ("failed", None, "sanitized")
+
+
+def test_text_needs_no_worker(service):
+    until(lambda: service.http.get("/healthz").json()["workers"] == 0)
+    assert service.http.post("/v1/redact", json={"text": "To pia@example.org"}).json() == {"text": "To [EMAIL_1]"}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
@@ -130,6 +174,7 @@ def test_a_job_has_a_deadline_and_then_expires(tmp_path):
     with running_service(tmp_path / "home", "--workers", "0", **hours) as service:
         job = service.wait(service.post(note(tmp_path / "letter.pdf", 1).path))
         assert (job["status"], job["reason"]) == ("failed", "timeout")
+        assert 1.5 < job["expires_at"] - job["admitted_at"] < PATIENCE_S
         until(lambda: not list((service.home / "spool").iterdir()))
 
 
@@ -142,8 +187,8 @@ def test_a_round_is_issued_once_and_a_ticket_held_once(job):
     [convert] = issue_round(job)
     assert issue_round(job) == []
     with convert.held() as first, convert.held() as second:
-        assert (first, second, unattended(job)) == (True, False, [])
-    assert unattended(job) == [convert]
+        assert (first, second, lost(job, set())) == (True, False, [])
+    assert (lost(job, set()), lost(job, {convert.id})) == ([convert], [])
     run_step(job, *convert.steps)
     convert.file.unlink()
     assert [ticket.name for ticket in issue_round(job)] == ["rasterize-1-2-3", "rasterize-4-5-6", "rasterize-7-8-9"]

@@ -1,8 +1,9 @@
 """All that goes through Redis: job ids, stages and page numbers."""
 
-import errno
 import os
 import socket
+import time
+from collections.abc import Collection
 from contextlib import suppress
 from enum import IntEnum
 
@@ -13,16 +14,17 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from pipeline.errors import UsageError
 from workers.queue import QUEUES
-from workers.queue.tickets import Ticket, issue_round, unattended
+from workers.queue.tickets import Ticket
 from workers.spool import Job
-from workers.steps import storage_failure
 
 TASK = "inkout.run_ticket"
 ENDINGS = "inkout.ended"
 """The channel on which workers name the jobs that have ended."""
 LONG_ROUND = 16
 TIMEOUT_S = 5
+START_S = 10
 
 
 class Priority(IntEnum):
@@ -72,39 +74,56 @@ class Broker:
             worker_prefetch_multiplier=1,
         )
 
-    def send_next(self, job: Job, *, again: bool = False) -> None:
-        """Send the job's next round if it is due, and with `again` whatever no worker holds of the present one."""
-        try:
-            tickets = issue_round(job) or (unattended(job) if again else [])
-        except OSError as error:
-            if error.errno != errno.ENOSPC:
-                job.fail(storage_failure(error))
-            return
-        priority = Priority.URGENT if job.record.urgent else _bulk_priority(tickets)
-        # While Redis is away nothing is sent, and nothing is lost.
+    def wait_for_redis(self) -> None:
+        """It may be starting just now."""
+        until = time.monotonic() + START_S
+        while time.monotonic() < until:
+            with suppress(RedisError):
+                self.workers()
+                return
+            time.sleep(0.02)
+        if os.environ.get("INKOUT_REDIS_URL"):
+            raise UsageError("Redis does not answer. Check the address and the password in INKOUT_REDIS_URL.")
+        advice = "Check that `inkout serve` runs with it, and read redis/redis.log there."
+        raise UsageError(f"The private Redis of this INKOUT_HOME does not answer. {advice}")
+
+    def send(self, tickets: list[Ticket]) -> None:
+        """While Redis is away nothing is sent, and nothing is lost."""
         with suppress(OperationalError, RedisError):
             for ticket in tickets:
                 self.celery.send_task(
                     TASK,
-                    (job.id, ticket.name),
-                    task_id=f"{job.id}/{ticket.name}",
+                    (ticket.job.id, ticket.name),
+                    task_id=ticket.id,
                     queue=ticket.stage.queue,
-                    priority=priority.value,
+                    priority=_priority(ticket, len(tickets)).value,
                     ignore_result=True,
                 )
+
+    def share(self, tickets: list[Ticket], queues: Collection[str]) -> Ticket | None:
+        """Send a round but for one ticket, which a worker on these queues keeps. That saves most messages."""
+        if tickets and tickets[0].stage.queue in queues and len(tickets) <= LONG_ROUND:
+            self.send(tickets[1:])
+            return tickets[0]
+        self.send(tickets)
+        return None
+
+    def has_urgent(self, queues: Collection[str]) -> bool:
+        with suppress(RedisError):
+            return bool(self.redis.exists(*(_key(queue, Priority.URGENT) for queue in queues)))
+        return False
 
     def announce_end(self, job: Job) -> None:
         with suppress(RedisError):
             self.redis.publish(ENDINGS, job.id)
 
-    def waiting_jobs(self) -> set[str]:
-        """The ids of the jobs that have a message in a queue."""
+    def queued(self) -> set[str]:
+        """The ids of the tickets that have a message in a queue."""
         lists = self.redis.pipeline()
         for queue in QUEUES:
             for priority in Priority:
-                lists.lrange(f"{queue}:{priority}" if priority else queue, 0, -1)
-        messages = (msgspec.json.decode(message, type=_Message) for queue in lists.execute() for message in queue)
-        return {message.headers.id.partition("/")[0] for message in messages}
+                lists.lrange(_key(queue, priority), 0, -1)
+        return {msgspec.json.decode(message, type=_Message).headers.id for part in lists.execute() for message in part}
 
     def workers(self) -> set[str]:
         """The names of the worker processes that take messages. Raises `RedisError` while Redis is away."""
@@ -116,6 +135,13 @@ class Broker:
         self.redis.close()
 
 
-def _bulk_priority(tickets: list[Ticket]) -> Priority:
-    """A letter does not wait for a book."""
-    return Priority.LONG if len(tickets) > LONG_ROUND else Priority.NORMAL
+def _priority(ticket: Ticket, round_size: int) -> Priority:
+    if ticket.is_urgent:
+        return Priority.URGENT
+    # A letter does not wait for a book.
+    return Priority.LONG if round_size > LONG_ROUND else Priority.NORMAL
+
+
+def _key(queue: str, priority: Priority) -> str:
+    """As kombu names its lists."""
+    return f"{queue}:{priority}" if priority else queue

@@ -12,9 +12,12 @@ from redis import RedisError
 
 from pipeline.errors import Failed, Reason
 from workers.queue.broker import ENDINGS, Broker
+from workers.queue.tickets import issue_round, lost
 from workers.spool import Job
 
 CHECK_EVERY_S = 1
+REST_PER_CHECK = 30
+"""However long the backlog, checking it takes no more than a thirtieth of a core."""
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +46,7 @@ class Driver:
     def add(self, job: Job) -> None:
         self.open[job.id] = OpenJob(job, time.monotonic(), Future())
         with suppress(OSError):
-            self._broker.send_next(job)
+            self._broker.send(issue_round(job))
 
     def close_if_ended(self, job: Job) -> None:
         if not job.outcome() and job.folder.exists():
@@ -80,8 +83,9 @@ class Driver:
         with self._broker.redis.pubsub(ignore_subscribe_messages=True) as endings:  # type: ignore[no-untyped-call]
             endings.subscribe(ENDINGS)
             while not self._stopping.is_set():
+                started = time.thread_time()
                 self._check_all()
-                until = time.monotonic() + CHECK_EVERY_S
+                until = time.monotonic() + max(CHECK_EVERY_S, REST_PER_CHECK * (time.thread_time() - started))
                 while (left := until - time.monotonic()) > 0 and not self._stopping.is_set():
                     message = endings.get_message(timeout=left)
                     if message and (entry := self.open.get(message["data"].decode())):
@@ -89,13 +93,13 @@ class Driver:
 
     def _check_all(self) -> None:
         entries = list(self.open.values())
-        waiting = self._broker.waiting_jobs() if entries else set()
+        queued = self._broker.queued() if entries else set()
         for job, since, _ in entries:
             # On a full disk, one job that cannot end must not hold up those whose end makes room.
             with suppress(OSError):
                 if time.monotonic() - since > self._deadline_s:
                     advice = "Check that every queue has a worker, or add workers."
                     job.fail(Failed(Reason.TIMEOUT, f"No result came within {self._deadline_s / 3600:g} h. {advice}"))
-                elif job.id not in waiting:
-                    self._broker.send_next(job, again=True)
+                else:
+                    self._broker.send(lost(job, queued))
                 self.close_if_ended(job)

@@ -17,11 +17,13 @@ from urllib.parse import quote
 from converters.runner import WATCHDOG, active_sandbox
 from pipeline.errors import UsageError
 from pipeline.home import home_folder
+from workers.local import CORES
 from workers.queue import QUEUES
 
 STOP_S = 3
 RESTART_AT_MOST_EVERY_S = 1
 LONGEST_SOCKET_PATH = 100
+BYTES_A_WORKER = 2**30
 
 log = logging.getLogger(__name__)
 
@@ -93,13 +95,15 @@ def _stopped_afterwards(programs: list[Program]) -> Iterator[list[Program]]:
             program.stop()
 
 
+def workers_that_fit() -> int:
+    """One a core, as far as the memory goes."""
+    return max(1, min(CORES, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // BYTES_A_WORKER))
+
+
 @contextmanager
 def running_workers(count: int, queues: Sequence[str] = QUEUES) -> Iterator[list[Program]]:
-    if not queues or not set(queues) <= set(QUEUES):
-        raise UsageError(f"The queues are {', '.join(reversed(QUEUES))}. Name one or more, with commas between.")
     if count:
-        # Each raises `UsageError` here, rather than in every worker.
-        redis_url()
+        # It raises `UsageError` here, rather than in every worker.
         active_sandbox()
     celery = [sys.executable, "-P", "-m", "celery", "--quiet", "--app", "workers.queue.worker", "worker"]
     options = ["--pool", "solo", "--concurrency", "1", "--without-mingle", "--without-gossip", "--without-heartbeat"]

@@ -1,11 +1,13 @@
 """The Celery app of one worker process. It runs each task inline, so it never holds a message while it works."""
 
 import faulthandler
+import gc
 import logging
 import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 from celery import signals
 from celery.exceptions import WorkerTerminate
@@ -17,9 +19,9 @@ from pipeline.policy import Policy
 from workers import stages
 from workers.queue.broker import TASK, Broker
 from workers.queue.processes import redis_url
-from workers.queue.tickets import Ticket
+from workers.queue.tickets import Ticket, issue_round
 from workers.spool import Job, Spool
-from workers.steps import Step, disk_is_full, step_deadline_s, try_step
+from workers.steps import Stage, Step, disk_is_full, step_deadline_s, try_step
 
 TRIES = 3
 GRACE_S = 10
@@ -34,11 +36,15 @@ app = broker.celery
 
 def run_ticket(job_id: str, name: str) -> None:
     if (job := spool.job(job_id)) is None:
-        log.warning("Job %s was deleted, or this worker does not share the service's INKOUT_HOME.", job_id)
+        _tell_of_unknown(job_id)
         return
+    ticket: Ticket | None = Ticket(job, name)
     try:
-        _redeem(Ticket(job, name))
-        broker.send_next(job)
+        while ticket:
+            if rest := _redeem(ticket):
+                broker.send([rest])
+                return
+            ticket = broker.share(issue_round(job), _queues())
     except OSError as error:
         # The driver sends the ticket again.
         log.warning("Job %s could not be read or written (%s).", job_id, error.strerror)
@@ -46,18 +52,34 @@ def run_ticket(job_id: str, name: str) -> None:
         broker.announce_end(job)
 
 
-def _redeem(ticket: Ticket) -> None:
-    job = ticket.job
+@lru_cache
+def _tell_of_unknown(job_id: str) -> None:
+    """Once, though a job can have hundreds of messages."""
+    log.warning("Job %s was deleted, or this worker does not share the service's INKOUT_HOME.", job_id)
+
+
+def _queues() -> Collection[str]:
+    return set(app.amqp.queues.consume_from)
+
+
+def _redeem(ticket: Ticket) -> Ticket | None:
+    """Return what is left of it if an attachment comes, which thus waits for one page at most."""
+    job, steps = ticket.job, ticket.steps
     with ticket.held() as ours:
         if not ours:
-            return
-        with ticket.counted() as deaths:
-            if deaths >= TRIES:
-                advice = "Split it or save a fresh copy, or give the workers more memory."
-                job.fail(Failed(Reason.INTERNAL, f"The worker died {TRIES} times on this file. {advice}"))
-            for step in ticket.steps:
-                _run_with_retries(job, step)
+            return None
+        if ticket.deaths >= TRIES:
+            advice = "Split it or save a fresh copy, or give the workers more memory."
+            job.fail(Failed(Reason.INTERNAL, f"The worker died {TRIES} times on this file. {advice}"))
+            return None
+        gives_way = not ticket.is_urgent
+        with ticket.counted():
+            while steps and not (gives_way and broker.has_urgent(_queues())):
+                _run_with_retries(job, steps.pop(0))
+        if steps and not job.outcome():
+            return ticket.leave(steps)
         ticket.file.unlink(missing_ok=True)
+    return None
 
 
 def _run_with_retries(job: Job, step: Step) -> None:
@@ -101,10 +123,19 @@ def _stop_at_once_when_asked(**_: object) -> None:
     signal.signal(signal.SIGTERM, stop)
 
 
+def _start_office(**_: object) -> None:
+    """Without LibreOffice, PDFs and pictures still work."""
+    with suppress(Failed):
+        stages.warm_up(for_office=Stage.CONVERT.queue in _queues())
+
+
 app.conf.worker_redirect_stdouts = False
 app.task(name=TASK)(run_ticket)
 signals.worker_ready.connect(_stop_at_once_when_asked)
+signals.worker_ready.connect(_start_office)
 
 # Not in a signal's handler, where Celery would swallow an error and take tasks all the same.
 stages.warm_up(for_office=False)
 detector_for(Policy()).find("Warm up.")
+# Collections need not walk the libraries and word lists again and again.
+gc.freeze()
