@@ -9,7 +9,7 @@ from benchmarks.report import Row, speed_row
 from benchmarks.text_accuracy import DEV, by_inkout, by_presidio, records_of
 from fixtures.people import LANGUAGES, invent_person, phrases
 from pipeline.detection import misread
-from pipeline.detection.detector import FINDERS, STRICT_FINDERS
+from pipeline.detection.detector import NUMBER_FINDERS, STRICT_FINDERS, WORD_FINDERS
 from pipeline.detection.forms import find_in_forms
 from pipeline.detection.known import KnownValues
 from pipeline.detection.plain import Plain
@@ -52,7 +52,12 @@ def searches() -> dict[str, Callable[[str], object]]:
     nowhere, known = Stretches([]), KnownValues()
     known.add("Aaaa Aaab", Kind.PERSON)
     known.add("1111 1111 1112", Kind.ID)
-    finders = FINDERS | misread.FINDERS | {kind.lower(): finder for kind, finder in STRICT_FINDERS.items()}
+    finders = (
+        WORD_FINDERS
+        | NUMBER_FINDERS
+        | misread.FINDERS
+        | {kind.lower(): finder for kind, finder in STRICT_FINDERS.items()}
+    )
     finders |= {
         "scripts": partial(find_unread, scripts=("Latin",)),
         "labels": partial(find_in_forms, tagged=nowhere, headers=nowhere),

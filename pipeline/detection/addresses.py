@@ -1,95 +1,117 @@
 """Postal addresses, whole: flat, street, number, postcode and town."""
 
 import re
-from collections.abc import Iterable, Iterator
-
-import regex
+from collections.abc import Iterator
+from dataclasses import replace
 
 from pipeline.detection.labels import label_of
-from pipeline.detection.rule import Finder, pattern
-from pipeline.detection.spans import Span
-from pipeline.detection.words import any_of, is_common
+from pipeline.detection.rule import Finder, Rule, pattern
+from pipeline.detection.spans import Span, merged
+from pipeline.detection.streets import (
+    BREAK,
+    ENGLISH_POSTCODE,
+    ENGLISH_STREETS,
+    ENGLISH_TOWN,
+    FRENCH_STREETS,
+    GERMAN_LINKS,
+    GERMAN_STREETS,
+    HOUSE_NAME,
+    HOUSE_NUMBER,
+    ITALIAN_STREETS,
+    NO_STREETS,
+    POSTCODE_AND_TOWN,
+    ROMANCE_LINKS,
+    TOWN,
+    UK_POSTCODE,
+    UNIT,
+    US_STATES,
+    WORD,
+)
+from pipeline.detection.words import is_common
 from pipeline.findings import Finding, Kind
 
-_ENGLISH_STREETS = any_of("""
-    street, st, road, rd, avenue, ave, lane, ln, drive, dr, boulevard, blvd, close, court, ct, crescent, terrace, place,
-    pl, square, sq, way, gardens, grove, mews, row, walk, parade, parkway, pkwy, highway, hwy, circle, trail, alley,
-    plaza, hill, green, rise, quay, wharf, broadway
-""")
-_GERMAN_STREETS = any_of("""
-    straße, strasse, str., str, weg, gasse, gässchen, platz, allee, damm, ufer, chaussee, steig, stieg, pfad, promenade,
-    graben, twiete, zeile
-""")
-_ITALIAN_STREETS = any_of("""
-    via, viale, v.le, piazza, p.zza, p.za, piazzale, piazzetta, corso, c.so, largo, vicolo, strada, contrada, località,
-    borgo, lungomare, lungotevere, salita, calle, frazione
-""")
-_ITALIAN_LINKS = r"(?:d(?:i|e|ei|el|ella|elle|ello|egli|a|al) |d(?:ell)?'|e )"
-_GERMAN_LINKS = r"(?:Am|An de[rnm]|Im|In de[rn]|Auf de[rm]|Zu[mr]|Beim?|Hinter de[rm]|Unter de[rnm]|Vor de[rm])"
+REACH = 120
 
-_WORD = r"\p{Lu}[\p{L}'-]{1,40}(?![\p{L}'-])"
-_NO_QUANTITY = r"(?![\w%]|[.,:/]\d| ?(?:[%€]|Uhr|km|mg|ml|Euro|EUR|Jahre|Tage|[Mm]in)\b)"
-_NUMBER = (
-    rf"\d{{1,4}}(?:[a-zA-Z]| [a-dA-D](?=[,\n]|$| \d))?(?: ?[/-] ?(?:\d{{1,3}}[a-z]?|[A-Za-z])\b){{0,3}}{_NO_QUANTITY}"
+_NUMBER_FIRST = pattern(
+    rf"(?=\d)(?<![\w.-])\d{{1,6}}[a-zA-Z]?(?:[/-]\d{{1,4}})?,?[ \n]"
+    rf"(?:(?:(?:{WORD}|[NSEW]\.?|St\.|\d{{1,3}}(?:st|nd|rd|th))[ \n]){{1,4}}"
+    rf"(?=\p{{Lu}})(?i:{ENGLISH_STREETS})\b(?:\.(?=,))?(?: [NS]?[EW]\b| [NS]\b)?"
+    rf"|(?i:{FRENCH_STREETS})(?: {ROMANCE_LINKS}?{WORD}){{1,3}})"
 )
-_BREAK = r"(?:,? ?\n[ \t]{0,40}|, {0,2}| [-·•|] | {1,2})"
-_STREETS = (
-    rf"\d{{1,6}}[a-zA-Z]?(?:[/-]\d{{1,4}})?,? (?:(?:{_WORD}|[NSEW]\.?|St\.|\d{{1,3}}(?:st|nd|rd|th))[ \n]){{1,4}}"
-    rf"(?=\p{{Lu}})(?i:{_ENGLISH_STREETS})\b(?:\.(?=,))?(?: [NS]?[EW]\b| [NS]\b)?",
-    rf"(?:{_GERMAN_LINKS} |(?:Alte|Neue|Große|Kleine|Obere|Untere)r? |(?:Dr|St|Prof)\.-)?"
-    rf"(?:\p{{Lu}}[\p{{L}}-]{{2,40}}(?i:{_GERMAN_STREETS})|{_WORD}(?<=er|ER|[^n]e)[ \n](?=\p{{Lu}})(?i:{_GERMAN_STREETS}|ring))"
-    rf"[ \n]?(?:Nr\. ?)?{_NUMBER}",
-    rf"(?:(?=\p{{Lu}})|(?<=\b(?:in|di|da|a|,) ))(?i:{_ITALIAN_STREETS}) (?:{_ITALIAN_LINKS}?(?:{_WORD}|\p{{Lu}}\.|\d\d?(?= \p{{Lu}}))[ \n]??){{1,5}}"
-    rf",?[ \n](?:n[.°] ?|nr\. ?|civico )?(?!(?:19|20)\d\d){_NUMBER}",
-    r"(?i:p\.? ?o\.? box|postfach|casella postale) \d{1,6}(?: \d\d){0,3}\b",
+_NUMBER_LAST = pattern(rf"(?=[\ds])(?<=[\p{{L}}.,][ \n]|\p{{Ll}}[.,]?|[.°])(?:{HOUSE_NUMBER}|snc\b)")
+_STREET_NAME = pattern(
+    rf"(?r)(?<![\w.-])(?:(?:{GERMAN_LINKS} |(?:Alte|Neue|Große|Kleine|Obere|Untere)r? |(?:Dr|St|Prof)\.-)?"
+    rf"(?:\p{{Lu}}[\p{{L}}-]{{2,40}}(?i:{GERMAN_STREETS})"
+    rf"|\p{{Lu}}[\p{{L}}-]{{1,40}}(?:er|ER|[^\Wn]e)[ \n](?=\p{{Lu}})(?i:{GERMAN_STREETS}|ring))[ \n]?(?:Nr\. ?)?"
+    rf"|(?:Straße|Platz|Allee) de[rs] (?:\d\d?\. )?\p{{Lu}}\p{{L}}+ "
+    rf"|(?P<italian>(?:(?=\p{{Lu}}|ul)|(?<=\b(?:in|di|da|a) |, ))(?i:{ITALIAN_STREETS})"
+    rf"(?:[ \n]{ROMANCE_LINKS}?(?:\p{{Lu}}[\p{{L}}'-]{{1,40}}|\p{{Lu}}\.\p{{L}}*|\d\d?(?= \p{{Lu}}))){{1,5}}"
+    r",?[ \n](?:n[.°] ?|nr\. ?|civico )?))"
 )
-_UNIT = (
-    r"(?:(?i:flat|apt|apartment|suite|ste|unit|floor|room|building|wohnung|whg|top|stiege|tür|interno|int|scala|piano)"
-    r"\.? (?:#|Nr\. ?)?(?:\d{1,4}[A-Za-z]?|[A-Z]\d{0,3})\b|#\d{1,4}[A-Z]?\b|\d\d?(?:st|nd|rd|th) [Ff]loor"
-    r"|\d\d?\. (?:OG|Stock|Etage)(?: links| rechts)?)"
+_NO_STREET = pattern(rf"(?i)\b{NO_STREETS}\b")
+_STREET_WORD = pattern(rf"(?i)(?:\w {ENGLISH_STREETS}|\w[ -]?{GERMAN_STREETS})(?!\w)|\b{ITALIAN_STREETS} \w")
+_YEAR = pattern(r"(?:19|20)\d\d")
+_BOX = pattern(
+    r"\b(?:(?i:p\.? ?o\.? box|postfach|casella postale) \d{1,6}(?: \d\d){0,3}|(?:Unit|PSC) \d{1,5},? Box \d{1,5})\b"
 )
-_TOWN = (
-    rf"(?:(?:Bad|Sankt|St\.|San|Santa|Reggio|La|Castel|Monte|Neu|Alt|Groß|Klein|Schwäbisch) )?{_WORD}"
-    rf"(?: (?:am|an der|im|in der|ob der|vor der|bei|a\. ?d\.|a\.|i\.|sul|sull'|di|del|al|in) ?{_WORD}\.?(?<!\p{{L}}{{3}}\.)|/{_WORD}"
-    rf"|(?: {_WORD}){{1,2}}(?= ?\(|[,.\n\t]|$))?"
-    rf"(?: ?\({_WORD}\)| [A-Z]{{2}}(?=[,.\n\t]|$))?"
+_IN_LOWER_CASE = pattern(
+    rf"(?<![\w-])(?:(?:\p{{Ll}}[\p{{Ll}}-]{{2,40}}{GERMAN_STREETS}|{ITALIAN_STREETS}(?: [\p{{Ll}}']{{1,20}}){{1,4}},?)"
+    rf" ?\d{{1,4}}[a-z]?(?:,| in| a)? \d{{4,5}} \p{{L}}+"
+    rf"|\d{{1,4}}[a-z]? (?:[a-z]{{2,20}} ){{1,3}}{ENGLISH_STREETS},? (?:[a-z]{{2,20}},? ){{1,3}}(?i:{ENGLISH_POSTCODE}))"
 )
-_ENGLISH_TOWN = rf"(?:St\.? )?{_WORD}(?: (?:upon |on |under )?{_WORD}){{0,3}}"
-_UK_POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b"
-_ENGLISH_POSTCODE = rf"(?:{_UK_POSTCODE.replace(' ', ' ?')}|\d{{5}}(?:-\d{{4}})?{_NO_QUANTITY}|[A-Z]\d[A-Z] ?\d[A-Z]\d\b|(?<=[A-Z]{{2}} )\d{{4}}\b)"
-_POSTCODE_AND_TOWN = rf"(?:(?:D|A|CH|I|DE|AT|FL)[- ])?\d{{4,5}}(?: [A-Z]{{2}}(?= ))?(?:[ \n]| - | {{2}}){_TOWN}"
+_SIGN_OF_LOWER_CASE = pattern(r"\d(?:[a-z]?(?:,| in| a)? \d{4,5} [a-z]|[a-z]? ?\d[a-z]{2}\b|(?<=[a-z] \d)\d{4}\b)")
 
-_STREET = pattern(rf"(?<![\w.-])(?=[\d\p{{Lu}}vpcl])(?:{'|'.join(_STREETS)})")
 _LAST_LINE = pattern(
-    rf"(?<![\w.,/-])(?=[\d\p{{Lu}}])(?:(?P<european>{_POSTCODE_AND_TOWN})|{_UK_POSTCODE}|(?<=\p{{Ll}}, )[A-Z]{{2}} \d{{5}}(?:-\d{{4}})?\b)"
+    rf"(?=[\d\p{{Lu}}])(?<![\w.,/-])(?:(?P<european>{POSTCODE_AND_TOWN})|{UK_POSTCODE}"
+    rf"|(?=[\p{{L}} ]{{2,15}}+\d{{5}})(?:(?<=\p{{Ll}}, )[A-Z]{{2}}|{US_STATES}|[ADF]PO A[AEP]) \d{{5}}(?:-\d{{4}})?\b)"
 )
 _STREET_BEFORE = pattern(
-    rf"(?r)(?:(?<=^|[\n\t])\p{{Lu}}[\p{{L}}.'-]*(?: [\p{{L}}.'-]+){{1,3}}(?=.{{0,12}}\n)|(?:{_GERMAN_LINKS} (?:{_WORD} )?|(?<![\w-])){_WORD})"
-    rf"\.?,? \d{{1,4}}(?: ?[a-zA-Z])?(?:[/-]\w{{1,3}})?(?:{_BREAK}| in )"
+    r"(?r)(?:(?<=^|[\n\t])\p{Lu}[\p{L}.'-]*(?: [\p{L}.'-]+){1,3}(?=.{0,12}\n)"
+    rf"|(?:{GERMAN_LINKS} (?:\p{{Lu}}\p{{L}}+ )?|(?<![\w-]))\p{{Lu}}[\p{{L}}'-]+)"
+    rf"\.?,? \d{{1,4}}(?: ?[a-zA-Z])?(?:[/-]\w{{1,3}})?(?:{BREAK}| in )"
 )
 _TOWN_BEFORE = pattern(
-    rf"(?r)(?<![\w-])(?:\d{{1,5}}[a-z]?,? (?:{_WORD} ){{0,3}}{_WORD}{_BREAK}(?:{_ENGLISH_TOWN}{_BREAK})?)?{_ENGLISH_TOWN}{_BREAK}"
+    rf"(?r)(?<![\w-])(?:(?:\d{{1,5}}[a-z]?,? (?:{WORD} ){{0,3}}{WORD}\.?(?:{BREAK}{UNIT})?"
+    rf"|(?:{HOUSE_NAME}{BREAK})?{HOUSE_NAME}){BREAK}(?:{ENGLISH_TOWN}{BREAK})??)?{ENGLISH_TOWN}{BREAK}"
 )
-_UNIT_BEFORE = pattern(
-    rf"(?r)\b(?:{_UNIT}{_BREAK}(?:\p{{Lu}}\p{{L}}+ (?:House|Court|Building|Mansions){_BREAK})?|(?<![\w.,/:-])\d{{1,5}}[a-z]?,? (?=\p{{Lu}}\D*$))"
+_PROVINCE_OR_COUNTRY = pattern(r"^\p{Lu}{1,2}-\d|\(\p{Lu}{2}\)$")
+
+_BEGINNING = pattern(
+    rf"(?r)\b(?:{UNIT}{BREAK}(?:{HOUSE_NAME}{BREAK})?|(?<![\w.,/:-])\d{{1,5}}[a-z]?,? (?=\p{{Lu}}\D*$)"
+    rf"|(?:(?<=\b(?:in|a) )(?:\d{{4,5}} )?|\d{{4,5}} )(?P<town>{WORD})(?: \([A-Z]{{2}}\))?(?:,| in|, in) )"
 )
 _REST = pattern(
-    rf"(?:(?<=[\p{{L}}.]) {_NUMBER})?(?:\.?{_BREAK}{_UNIT}){{0,3}}"
-    rf"(?:\.?(?:{_BREAK}| in | a )(?:{_POSTCODE_AND_TOWN}|(?:{_ENGLISH_TOWN}\.?{_BREAK}){{0,3}}{_ENGLISH_POSTCODE})"
-    rf"|(?P<town>, {_TOWN}(?:, [A-Z]{{2}}\b)?)(?![\w:]))?"
+    rf"(?:(?<=[\p{{L}}.]) {HOUSE_NUMBER})?(?:\.?{BREAK}{UNIT}){{0,3}}"
+    rf"(?:\.?(?:{BREAK}| in | a )(?:{POSTCODE_AND_TOWN}|(?:{ENGLISH_TOWN}\.?{BREAK}){{0,3}}{ENGLISH_POSTCODE})"
+    rf"|(?P<rest>(?:, | in | a |[ \n](?={WORD}(?:[.;\n]|$)))(?P<town>{TOWN})(?:, [A-Z]{{2}}\b)?)(?![\w:]))?"
 )
+_JOINT = pattern(r",?(?: {1,2}| ?\n {0,40})|-")
+_ENDS_WITH_ITS_TOWN = pattern(rf"(?:\D\d{{4,5}} \D+|\D \d{{5}}(?:-\d{{4}})?|{UK_POSTCODE})$")
+
 _WORDS = pattern(
-    r"(?:[\p{Lu}\d][\p{L}\d'./-]*+|#\d+)(?:,? (?:(?:[a-z]{1,5}[ ']){0,2}[\p{Lu}][\p{L}\d'./-]*+|#?\d[\w/-]*+|\(\p{Lu}+\)|- ?\d+))*+"
+    r"(?:[\p{Lu}\d][\p{L}\d'./-]*+|#\d+)"
+    r"(?:,? (?:(?:[a-z]{1,5}[ ']){0,2}\p{Lu}[\p{L}\d'./-]*+|#?\d[\w/-]*+|\(\p{Lu}+\)|- ?\d+))*+"
 )
 _SENTENCE_END = pattern(r"(?<=\d|\p{L}{5})(?<!(?i:str))\.(?: \p{Lu}|$)")
 _MACHINE = pattern(r"[@_=(){}<>\[\]$%\\]|://|:\d|\d\.\d|^0x|\p{L}\.\p{Ll}{2}|^/")
-_PROVINCE_OR_COUNTRY = pattern(r"^\p{Lu}{1,2}-\d|\(\p{Lu}{2}\)$")
-REACH = 120
+
+
+def has_a_street_word(words: str) -> bool:
+    return bool(_STREET_WORD.search(words))
+
+
+def is_no_street(words: str) -> bool:
+    return bool(_NO_STREET.search(words))
 
 
 def find_streets(text: str) -> Iterator[Finding]:
-    for match in _STREET.finditer(text):
-        yield Finding(*match.span(), Kind.ADDRESS)
+    """Numbers are few, so the search starts from them."""
+    spans = [match.span() for match in _NUMBER_FIRST.finditer(text)]
+    for number in _NUMBER_LAST.finditer(text):
+        name = _STREET_NAME.match(text, max(0, number.start() - REACH), number.start())
+        if name and not (name["italian"] and _YEAR.fullmatch(number[0])):
+            spans.append((name.start(), number.end()))
+    return (Finding(*span, Kind.ADDRESS) for span in spans if not is_no_street(text[slice(*span)]))
 
 
 def find_last_lines(text: str) -> Iterator[Finding]:
@@ -105,33 +127,53 @@ def _is_european_address(text: str, line: re.Match[str], street: re.Match[str] |
     """`12000 Einwohner` and `2019 Annual Report` have the same shape."""
     if _PROVINCE_OR_COUNTRY.search(line[0]):
         return True
-    code, town = regex.findall(r"\d+|\p{L}{3,}|$", line[0])[:2]
-    if not town or is_common(town) or label_of(town) or regex.fullmatch(r"(?:19|20)\d\d", code):
+    code, town = re.findall(r"[\d-]{4,}|[^\W\d]{3,}|$", line[0])[:2]
+    if not _may_be_a_town(town) or _YEAR.fullmatch(code):
         return False
     if street:
-        return not all(map(is_common, regex.findall(r"\p{L}+", street[0]))) or len(code) == 5
+        return not all(map(is_common, re.findall(r"[^\W\d]+", street[0]))) or len(code) == 5
     fills_its_line = text[line.start() - 1 : line.start()] in "\n" and text[line.end() : line.end() + 1] in "\n"
     return fills_its_line and len(code) == 5
 
 
-def made_whole(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
-    for found in findings:
-        if found.kind is not Kind.ADDRESS:
-            yield found
-            continue
-        before = _UNIT_BEFORE.match(text[max(0, found.start - REACH) : found.end], 0, min(found.start, REACH))
-        rest = _REST.match(text, found.end, found.end + 2 * REACH)
-        end = rest.end() if rest else found.end
-        if rest and rest["town"] and (is_common(town := rest["town"][2:].split()[0]) or label_of(town)):
-            end = rest.start("town")
-        yield Finding(found.start - len(before[0]) if before else found.start, end, found.kind, found.score)
+def _may_be_a_town(words: str) -> bool:
+    return bool(words) and not all(map(is_common, words.split())) and not label_of(words.split()[0])
+
+
+def made_whole(findings: list[Finding], text: str) -> list[Finding]:
+    parts = merged((found for found in findings if found.kind is Kind.ADDRESS), text)
+    grown = (replace(part, start=_beginning(part, text), end=_end(part, text)) for part in parts)
+    whole: list[Finding] = []
+    for found in merged(grown, text):
+        if whole and _JOINT.fullmatch(text, whole[-1].end, found.start) and not _is_complete(whole[-1], text):
+            found = replace(found, start=whole.pop().start)
+        whole.append(found)
+    return whole + [found for found in findings if found.kind is not Kind.ADDRESS]
+
+
+def _is_complete(address: Finding, text: str) -> bool:
+    return bool(_ENDS_WITH_ITS_TOWN.search(text[max(address.start, address.end - REACH) : address.end]))
+
+
+def _beginning(found: Finding, text: str) -> int:
+    before = _BEGINNING.match(text[max(0, found.start - REACH) : found.end], 0, min(found.start, REACH))
+    is_part = before and (not before["town"] or _may_be_a_town(before["town"]))
+    return found.start - len(before[0]) if before and is_part else found.start
+
+
+def _end(found: Finding, text: str) -> int:
+    if not (rest := _REST.match(text, found.end, found.end + 2 * REACH)):
+        return found.end
+    if rest["town"] and (not _may_be_a_town(rest["town"]) or _is_complete(found, text)):
+        return rest.start("rest")
+    return rest.end()
 
 
 def words_of_address(text: str, start: int, end: int, *, closed: bool) -> Span | None:
     """What a label announces as an address. In the open, it ends where a sentence goes on."""
     if closed:
         is_address = any(map(str.isalnum, text[start:end])) and not _MACHINE.search(
-            regex.sub(r"\(\w+\)", "", text[start:end])
+            re.sub(r"\(\w+\)", "", text[start:end])
         )
         return (start, end) if is_address else None
     if not (words := _WORDS.match(text, start, end)) or text[words.end() : words.end() + 1] in tuple("_(["):
@@ -140,4 +182,9 @@ def words_of_address(text: str, start: int, end: int, *, closed: bool) -> Span |
     return None if _MACHINE.search(words[0].partition(" (")[0]) else (start, stop.start() if stop else words.end())
 
 
-FINDERS: dict[str, Finder] = {"streets": find_streets, "postcodes and towns": find_last_lines}
+FINDERS: dict[str, Finder] = {
+    "streets": find_streets,
+    "postcodes and towns": find_last_lines,
+    "post boxes": Rule(Kind.ADDRESS, _BOX, sign=pattern(r"(?:ox|OX|fach|FACH|ostale) \d")),
+    "addresses in lower case": Rule(Kind.ADDRESS, _IN_LOWER_CASE, sign=_SIGN_OF_LOWER_CASE),
+}

@@ -13,7 +13,9 @@ _TOKENS = {
     "AWS": r"A(?:KIA|SIA)[A-Z\d]{16}",
     "Google": r"(?:AIza|ya29\.|GOCSPX-)[\w-]{20,}",
     "Slack": r"(?:xox[a-z]|xapp)-[\w-]{10,}",
-    "Hugging Face, npm, Groq, Replicate, Shopify, DigitalOcean": r"(?:hf|npm|gsk|r8|shp[a-z]{2}|do[opr]_v1)_[A-Za-z\d]{28,}",
+    "Hugging Face, npm, Groq and Replicate": r"(?:hf|npm|gsk|r8)_[A-Za-z\d]{28,}",
+    "Shopify and DigitalOcean": r"(?:shp[a-z]{2}|do[opr]_v1)_[A-Za-z\d]{28,}",
+    "Docker Hub, Linear, Notion and Tavily": r"(?:dckr_pat_|lin_api_|ntn_|tvly-)[\w-]{24,}",
     "PyPI": r"pypi-Ag[\w-]{30,}",
     "SendGrid": r"SG\.[\w-]{16,64}\.[\w-]{16,}",
     "Twilio and Mailgun": r"(?:SK|key-)[\da-f]{32}\b",
@@ -23,7 +25,7 @@ _TOKENS = {
     "JSON web token": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
     "password hash": r"\$(?:2[abxy]|argon2i?d?|[156y]|apr1)\$[\w$./+=,]{20,}",
 }
-_TOKEN = pattern(rf"(?a)(?<![\w-])(?=\S{{16}})(?:{'|'.join(_TOKENS.values())})")
+_TOKEN = pattern(rf"(?a)(?<![^\W_]|-)(?=\S{{16}})(?:{'|'.join(_TOKENS.values())})")
 
 # A key that is cut off goes too: tools often show only the head of a file.
 _PRIVATE_KEY = pattern(
@@ -34,11 +36,20 @@ _IN_URL = pattern(r"""://[^\s/:@"']{0,64}:(?P<value>[^\s/"']{1,128})@(?=[\w\[])"
 _WEBHOOK = pattern(r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{20,})")
 _IN_HEADER = pattern(r"(?:Bearer|bearer|Authorization\W{1,4}(?:Basic|[Tt]oken)) (?P<value>[\w.~+/=:-]{7,}[\w=])")
 _IN_COMMAND = pattern(
-    r"""(?:curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]+:|mysql\w* [^\n]{0,200}?(?<= )-p)(?P<value>[^\s"']+)"""
+    r"""(?:curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:|mysql\w{0,8} [^\n]{0,200}?(?<= )-p"""
+    r"""|(?:sshpass|login|mongo\w{0,8}) [^\n]{0,80}?(?<= )-p ["']?|redis-cli [^\n]{0,80}?(?<= )-a )"""
+    r"""(?P<value>[^\s"';]+)"""
+)
+_SIGN_OF_A_COMMAND = pattern(r" -(?:[upa]|-user)")
+_ANY_KEY = pattern(r"""(?:_(?:KEY|SK|PAT|SALT) ?[=:] ?["']?|[?&](?:key|sig|code)=)(?P<value>[\w+/=-]{16,})""")
+"""Elsewhere a `key` is seldom a secret."""
+_WITH_A_LOGIN = pattern(
+    r"(?i:login|credentials|creds|zugang\w{0,6}|credenziali)(?: is| are| with)?:? [\w.@-]{2,40} ?/ ?"
+    r"""(?P<value>[^\s"'/]{5,40}[^\s"'/.,;])(?![^\s.,;])"""
 )
 
 _TEMPLATE = pattern(
-    r"\$[{(A-Z_]|\$[a-z_]+$|%[sr(]|%\w+%|\{.*\}|<.*>|\[.*\]$|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"
+    r"\$[{(]|\$[A-Z_]+$|\$[a-z_]+$|%[sr(]|%\w+%|\{.*\}|<.*>|\[.*\]$|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"
 )
 
 
@@ -53,10 +64,12 @@ def looks_random(value: str) -> bool:
 
 
 FINDERS: dict[str, Finder] = {
-    "tokens": Rule(Kind.SECRET, _TOKEN),
+    "tokens": Rule(Kind.SECRET, _TOKEN, sign=pattern(r"[-_.:$AIK][!-~]{15}")),
     "private keys": Rule(Kind.SECRET, _PRIVATE_KEY),
     "passwords in URLs": Rule(Kind.SECRET, _IN_URL, is_literal),
     "webhooks": Rule(Kind.SECRET, _WEBHOOK),
     "authorization headers": Rule(Kind.SECRET, _IN_HEADER, lambda value: ":" in value or looks_random(value)),
-    "passwords in commands": Rule(Kind.SECRET, _IN_COMMAND, is_literal),
+    "passwords in commands": Rule(Kind.SECRET, _IN_COMMAND, is_literal, sign=_SIGN_OF_A_COMMAND),
+    "keys in variables and URLs": Rule(Kind.SECRET, _ANY_KEY, looks_random),
+    "passwords beside user names": Rule(Kind.SECRET, _WITH_A_LOGIN, looks_random, sign=pattern(r"/ ?[^\s/]{6}")),
 }

@@ -8,29 +8,38 @@ from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Stretches
 from pipeline.detection.values import LONGEST_FIELD, SHAPES, WORDED, Field, read_words
 from pipeline.detection.vocabulary import QUALIFIERS, Label
-from pipeline.detection.words import any_of
+from pipeline.detection.words import any_of, is_common
 from pipeline.findings import Finding, Kind
 
 NEARBY = 160
 """Characters within which labels belong to one record."""
 
-_LINK = any_of(
-    "is, was, reads, at, on, to, as, under, ist, lautet, war, am, unter, im, in, è, e', il, al, allo, nel, l'"
-)
+_LINK = any_of("""
+    is, was, reads, at, on, to, as, under, the, ist, lautet, war, am, unter, im, in, è, e', il, al, allo, nel, l'
+""")
 _PUNCTUATION = r"""(?!_\w)(?:[ \t:=#.°'"*_|>/`-]|[(\[](?!\d+\)|\+)){0,60}+"""
 _DIRECTLY = pattern(
-    rf"(?:[ ._/-]{{0,3}}(?i:{any_of(QUALIFIERS)}|{_LINK}|me|us|mich|uns|n(?=[.° ]))(?![A-Za-z]|-[A-Z\d]|(?<=[A-Z])\d)){{0,4}}"
+    rf"(?:[ ._/'-]{{0,3}}(?i:{any_of(QUALIFIERS)}|{_LINK}|me|us|mich|uns|(?<=')s|n(?=[.° ]))"
+    r"(?![A-Za-z]|-[A-Z\d]|(?<=[A-Z])\d)){0,4}"
     rf"(?: ?\([^()\n\d]{{1,30}}\))?{_PUNCTUATION}(?:\n{{1,2}}{_PUNCTUATION})?"
 )
 _FURTHER_ON = pattern(
-    rf"""(?:,?[ \n]\(?[^\W\d_][^\W\d]{{0,24}}(?:['.-][^\W\d]{{1,24}})?\)?){{0,8}}?"""
-    rf"""(?:[ \n](?:{_LINK}|number|no\.|Nr\.|n\.|Nummer|numero):?|[:,])[ \n\t]["']?(?=\(?\+?[A-Z]{{0,6}}[ -]?\d|[A-Z][a-z]+\.? \d)"""
+    r"(?:[,:]?[ \n](?!(?:und|and|ed?) )\(?[^\W\d_][^\W\d]{0,24}(?:['.-][^\W\d]{1,24})?\)?){0,8}?"
+    rf"""(?:[ \n](?:{_LINK}|number|no\.|Nr\.|n\.|Nummer|numero):?|[:,])[ \n\t]["']?"""
+    r"(?=\(?\+?[A-Z]{0,6}[ -]?\d|[A-Z][a-z]+\.? \d)"
 )
 """`born in Leeds on`, `the passport of the applicant is`."""
 
+_SEPARATORS = {
+    "an annotated assignment": r""": ?[\w\[\]| ]{3,20} = (?=["'])""",
+    "a pair of name and value": r""",?\s{0,40}["']?value["']?[:=]""",
+    "a setter, or a variable's default": r"""\((?=["'][^"'\n]*["']\))|(?<=[A-Z]["']), (?=["'][^"'\n]*["']\))""",
+    "SQL": r"(?<=[A-Z] )(?=')",
+    "forms and settings": r":=|:(?!:)|=>?(?!=)|\t|\||>|[._]{3}| {2}",
+}
 _SEPARATOR = pattern(
-    rf"""{TAIL}(?:(?P<beside>(?:["']\]?|[*_]{{0,3}}) {{0,40}}(?:: ?[\w\[\]| ]{{3,20}} = (?=["'])|:(?!:)|=>?(?!=)|\t|\||>|[._]{{3}}| {{2}})"""
-    r"""[ \t*|._]{0,80}+)(?P<wrapped>\n {0,40}(?:- )?)?|(?P<beneath> ?\n{1,2}))"""
+    rf"""{TAIL}(?:(?P<beside>(?:["']\]?|[*_]{{0,3}}) {{0,40}}(?:{"|".join(_SEPARATORS.values())})"""
+    r"[ \t*|._]{0,80}+)(?P<wrapped>\n {0,40}(?:- )?)?|(?P<beneath> ?\n{1,2}))"
 )
 _QUOTED = pattern(r"""\[?[bfru]?(?:"([^"\n]*)"|'([^'\n]*)'|`([^`\n]*)`)|(?<=>)([^<\n]*)</""")
 _REST_OF_CELL = pattern(r"(?:[^\s|]| (?![ #])){1,4096}+")
@@ -38,15 +47,23 @@ _STARTS_A_CELL = pattern(r"(?:^|[\n\t|]| {2})[ *#>-]{0,8}$")
 _AN_ENVIRONMENT_VARIABLE = pattern(r"[A-Z\d_]{2,}=\S")
 
 _SPOKEN_PASSWORD = pattern(
-    r"""(?: [^\W\d_]{1,20}){0,5}?:? (?:["'`](?P<quoted>[^\s"'`]{4,64})["'`]"""
-    r"""|(?P<bare>(?=\S{0,63}[A-Za-z])(?=\S{0,63}(?:\d|[!#$%^&*+@?]\w)|[^\s.]{5,63}[!#$%^&*+@])[^\s"'`]{6,64}?)(?=[,.]?(?:\s|$)))"""
+    r"(?:(?: [^\W\d_]{1,20}){0,6}?(?: (?:is|was|to|as|now|be|ist|lautet|auf|jetzt|è|in|con)|:))?:? "
+    r"""(?:["'`“„](?P<quoted>[^\s"'`“”]{4,64})["'`“”]"""
+    r"|(?P<bare>(?=\S{0,63}[A-Za-z])(?=\S{0,63}(?:\d|[!#$%^&*+@?]\w)|[^\s.]{5,63}[!#$%^&*+@])"
+    r"""[^\s"'`]{6,64}?|\d{6,20})(?=[,.]?(?:\s|$)))"""
 )
+_OWN_PASSWORD = pattern(
+    r"(?i:(?<=my password)|(?<=mein passwort)|(?<=mia password)) (?:is|ist|lautet|è) ([^\W\d]{5,40})[.,]?(?!\S)"
+)
+_SIGN_OF_A_SHAPE = pattern(r"[\d@©®]|-[A-Z]{5}")
 _KEY = pattern(r"[\w+/=.-]{16,}")
 _NO_PASSWORD = pattern(
-    r"\S+@[\w-]+\.\w|\w+://|\w+\(\)|[A-Za-z]+!$|\d+-[a-z]+$|(?i:sha|md|aes|utf|pbkdf|argon|base)-?\d|\w+="
+    r"\S+@[\w-]+\.\w|\w+://|\w+\(\)|[A-Za-z]+!$|\d+-[a-z]+$|(?i:sha|md|aes|utf|pbkdf|argon|base|v)-?\d|\w+="
 )
 
-_ONLY_DIRECTLY = {Label.NUMBERED, Label.ROLE, Label.PARTY, Label.PIN, Label.EMAIL}
+_ONLY_DIRECTLY = {
+    Label.NUMBERED, Label.ROLE, Label.PARTY, Label.PIN, Label.EMAIL, Label.THING, Label.STREET, Label.POSTCODE
+}  # fmt: skip
 _PEOPLE = {Label.ROLE, Label.PARTY, Label.ANY_NAME, Label.CALL}
 
 
@@ -54,19 +71,26 @@ def find_in_forms(text: str, tagged: Stretches, headers: Stretches) -> Iterator[
     cues = [cue for cue in cues_in(text) if not headers.touch(cue.start, cue.end)]
     for index, cue in enumerate(cues):
         following = cues[index + 1 : index + 5]
-        if cue.label in SHAPES and (found := _shaped_value(text, cue, following)):
+        if cue.label in SHAPES and _may_hold_a_shape(text, cue) and (found := _shaped_value(text, cue, following)):
             yield found
-        if cue.label in WORDED or cue.label is Label.TOWN:
+        if cue.label in WORDED or cue.label in (Label.TOWN, Label.NAME_PART):
             if field := _field(text, cue, following, tagged):
                 yield from read_words(_label_in_context(text, cue, cues[max(0, index - 3) : index] + following), field)
             elif cue.label in (Label.PASSWORD, Label.TOKEN):
                 yield from _spoken_secret(text, cue)
 
 
+def _may_hold_a_shape(text: str, cue: Cue) -> bool:
+    """Most labels are just words in a sentence."""
+    return bool(_SIGN_OF_A_SHAPE.search(text, cue.end, cue.end + NEARBY))
+
+
 def _shaped_value(text: str, cue: Cue, following: list[Cue]) -> Finding | None:
     shape = SHAPES[cue.label]
-    if (gap := _DIRECTLY.match(text, cue.end)) and (found := shape.at(text, gap.end())):
-        return found
+    if gap := _DIRECTLY.match(text, cue.end):
+        is_a_field = text[cue.start].isupper() and (":" in gap[0] or "\t" in gap[0])
+        if found := shape.at(text, gap.end(), least_length=2 if is_a_field else 4):
+            return found
     if cue.label in _ONLY_DIRECTLY or not (gap := _FURTHER_ON.match(text, cue.end)):
         return None
     if any(other.start < gap.end() and other.label not in _PEOPLE for other in following):
@@ -115,7 +139,9 @@ def _label_in_context(text: str, cue: Cue, others: list[Cue]) -> Label:
 
 
 def _spoken_secret(text: str, cue: Cue) -> Iterator[Finding]:
-    if match := _SPOKEN_PASSWORD.match(text, cue.end):
+    if (own := _OWN_PASSWORD.match(text, cue.end)) and not is_common(own[1]) and not own[1].endswith(("ed", "ing")):
+        yield Finding(*own.span(1), Kind.SECRET)
+    elif match := _SPOKEN_PASSWORD.match(text, cue.end):
         group = match.lastgroup or 0
         is_long_enough = cue.label is Label.PASSWORD or (_KEY.fullmatch(match[group]) and looks_random(match[group]))
         if is_long_enough and is_literal(match[group]) and not _NO_PASSWORD.match(match[group]):

@@ -1,14 +1,37 @@
-"""Weighs the tagger's guesses against what the rules know, and trims them to the value."""
+"""Weighs the tagger's guesses against what the rules know, and trims them to the value.
+
+A guess is covered wherever its words recur, so a wrong one in source code costs dearly. A first and a last name are
+always believed. A lone word must be the surer, the more it looks like an everyday word or a piece of a program.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from pipeline.detection import names
+from pipeline.detection.addresses import has_a_street_word, is_no_street
+from pipeline.detection.labels import label_of
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Stretches
 from pipeline.detection.words import is_common
 from pipeline.findings import Finding, Kind
 
-_WORD = pattern(r"(?<![\p{L}\d])\p{L}{2,}(?![\p{L}\d])")
-_BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"')
+LIKELY = 0.5
+SURE = 0.9
+AROUND = 300
+
+_WORD = pattern(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
+_BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"|:')
 """No value runs from one cell or string into the next."""
+
+_IN_AN_IDENTIFIER = pattern(r"(?<=[\w)\]]\.)[a-z_]|(?<=[\\$%])|(?<=\s-)|(?<=--)|\w+(?:[(\[]| ?=|\.[a-z_]{2}|::)")
+_CAMEL_CASE = pattern(r"(?!Ma?c[A-Z]|[DL][aei][A-Z]|Van[A-Z])[A-Za-z]*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2})")
+_MARK_OF_CODE = pattern(
+    r"[a-z]_[a-z]|\w\(\)|\w\.\w+\(| [=!+<>]?= |[{};:]\n {2}|\"\"\"|\n *(?:import|def|class|return) |\n *# "
+)
+_AN_ASSIGNMENT = pattern(r"\d(?:px|r?em|pt|ms|[kKMG]B)\b|\d\.\d|0x")
+_BEFORE_A_VALUE = pattern(r"[.-]{0,2}(?:Nr\.?)?(?::|\t| ?#| \d{3}| ?\n\ufffc| \ufffc)")
+_SMALL_WORDS = pattern(r"(?:(?!via |piazza |viale |corso )[a-z]{1,3} )+")
 
 
 def is_worth_tagging(value: str) -> bool:
@@ -19,4 +42,46 @@ def is_worth_tagging(value: str) -> bool:
 def believable(guesses: list[Finding], text: str, by_rules: list[Finding]) -> list[Finding]:
     taken = [(found.start, found.end) for found in by_rules if found.kind not in (Kind.PERSON, Kind.ADDRESS)]
     taken += (border.span() for guess in guesses for border in _BORDER.finditer(text, guess.start, guess.end))
-    return list(names.without_titles(Stretches(taken).cut_from(guesses, text), text))
+    addresses = Stretches((found.start - 3, found.end + 3) for found in by_rules if found.kind is Kind.ADDRESS)
+    pieces = list(names.without_titles(Stretches(taken).cut_from(guesses, text), text))
+    people = [piece for piece in pieces if piece.kind is Kind.PERSON and _is_a_name(piece, text)]
+    places = [piece for piece in pieces if piece.kind is Kind.ADDRESS]
+    others = [piece for piece in pieces if piece.kind in (Kind.ORG, Kind.PLACE)]
+    return [*people, *_addresses(places, text, addresses), *others]
+
+
+def _is_a_name(guess: Finding, text: str) -> bool:
+    value = text[guess.start : guess.end]
+    words = [word for word in _WORD.findall(value) if names.may_stand_alone(word)]
+    if not words:
+        return guess.score >= LIKELY and value.isupper() and not _is_in_code(guess, text)
+    if label_of(value) and _BEFORE_A_VALUE.match(text, guess.end):
+        return False
+    if len(words) > 1 and all(word[0].isupper() for word in words) and "\n" not in value:
+        return guess.score >= LIKELY or not _is_in_code(guess, text)
+    if _IN_AN_IDENTIFIER.match(text, guess.start):
+        return False
+    is_everyday = all(map(is_common, words))
+    if _is_in_code(guess, text):
+        return guess.score >= SURE and not (is_everyday or _CAMEL_CASE.match(value)) and not value.islower()
+    return guess.score >= LIKELY or not is_everyday
+
+
+def _is_in_code(guess: Finding, text: str) -> bool:
+    return len(_MARK_OF_CODE.findall(text, max(0, guess.start - AROUND), guess.end + AROUND)) > 2
+
+
+def _addresses(guesses: list[Finding], text: str, by_rules: Stretches) -> Iterator[Finding]:
+    """A bare town or a bare number is no address."""
+    for guess in guesses:
+        if small := _SMALL_WORDS.match(text, guess.start, guess.end):
+            guess = replace(guess, start=small.end())
+        value = text[guess.start : guess.end]
+        if by_rules.touch(guess.start, guess.end):
+            if guess.score >= LIKELY:
+                yield guess
+        elif re.search(r"[^\W\d_]{3}", value) and not (_AN_ASSIGNMENT.search(value) or is_no_street(value)):
+            has_a_number = re.search(r"\d", value) and not value.islower()
+            least = SURE if _is_in_code(guess, text) else LIKELY
+            if guess.score >= least and (has_a_number or has_a_street_word(value)):
+                yield guess

@@ -15,6 +15,7 @@ _IDENTITY_NUMBERS = {
     "US social security or taxpayer number": (r"\d{3}-\d\d-\d{4}", None),
     "US social security number, spaced": (r"(?<!\d )\d{3} \d\d \d{4}(?! \d)", "us.ssn"),
     "US Medicare number": (r"\d[A-Z][A-Z\d]\d-[A-Z][A-Z\d]\d-[A-Z]{2}\d\d", None),
+    "US federal court case": (r"\d:\d\d-[a-z]{2}-\d{3,6}(?:-[A-Z]{2,4}){0,2}", None),
     "UK national insurance number": (r"[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]", None),
     "UK NHS number": (r"(?<!\d )\d{3} \d{3} \d{4}(?! \d)", "gb.nhs"),
     "UK driving licence": (r"[A-Z][A-Z9]{4} ?\d[0156]\d[0-3]\d\d ?[A-Z][A-Z9]\d[A-Z]{2}", None),
@@ -29,14 +30,15 @@ _IDENTITY_NUMBERS = {
         None,
     ),
     "German VAT number": (r"DE ?\d{3} ?\d{3} ?\d{3}(?! ?\d)", None),
-    "German number plate": (r"[A-ZÄÖÜ]{1,3}-[A-Z]{1,2} [1-9]\d{1,3}[EH]?(?! ?(?:\w{1,4}/|%|,\d))", None),
+    "German number plate": (r"(?!HLA)[A-ZÄÖÜ]{1,3}-[A-Z]{1,2} [1-9]\d{1,3}[EH]?(?! ?(?:\w{1,4}/|%|,\d))", None),
     "Austrian insurance number": (r"(?<!\d )\d{4} [0-3]\d[01]\d{3}", "at.vnr"),
     "Austrian VAT number": (r"ATU ?\d{8}", None),
     "Swiss social security number": (r"756[. ]\d{4}[. ]\d{4}[. ]\d\d", None),
     "Swiss social security number, bare": (r"756\d{10}", "ch.ssn"),
     "Swiss business or VAT number": (r"CHE[- ]?\d{3}\.?\d{3}\.?\d{3}", None),
     "Italian fiscal code": (
-        rf"(?i:[A-Z]{{3}} ?[A-Z]{{3}} ?\d{_FISCAL_DIGIT}[A-EHLMPRST]{_FISCAL_DIGIT}{{2}} ?[A-Z]{_FISCAL_DIGIT}{{3}} ?[A-Z])",
+        rf"(?i:[A-Z]{{3}} ?[A-Z]{{3}} ?\d{_FISCAL_DIGIT}[A-EHLMPRST]{_FISCAL_DIGIT}{{2}}"
+        rf" ?[A-Z]{_FISCAL_DIGIT}{{3}} ?[A-Z])",
         None,
     ),
     "Italian fiscal code, all letters": (r"[A-Z]{6}[LMNP-V][A-Z\d]{9}", "it.codicefiscale"),
@@ -47,14 +49,18 @@ _IDENTITY_NUMBERS = {
 }
 _IDENTITY_CHECKS = [check for _, check in _IDENTITY_NUMBERS.values()]
 _IDENTITY = pattern(
-    rf"{ALONE_BEFORE}(?=[A-ZÄÖÜ\d][A-ZÄÖÜ\d<-]|[a-z]{{6}}\d)"
+    rf"{ALONE_BEFORE}(?=[A-ZÄÖÜ\d][A-ZÄÖÜ\d<:-]|[a-z]{{6}}\d)"
     rf"(?:{'|'.join(f'{shape}()' for shape, _ in _IDENTITY_NUMBERS.values())}){ALONE_AFTER}"
 )
 
-_IBAN = pattern(rf"(?<![^\W_])(?:IBAN)?(?=(([A-Za-z]{{2}}) ?\d\d(?:(?:{SPACE}|[.-])?[A-Za-z\d]){{11}}))")
+_IBAN = pattern(rf"(?<![^\W_])(?:IBAN)?(?=(([A-Za-z]{{2}}) ?\d\d(?:(?:{SPACE}|[.-])?+[A-Za-z\d]){{11}}))")
 _CARD = pattern(
     rf"{ALONE_BEFORE}(?=[2-6])(?:\d{{13,19}}"
     rf"|\d{{4}}(?:(?:(?:{SPACE}|[.-])\d{{4}}){{3}}|(?:{SPACE}|-)\d{{6}}(?:{SPACE}|-)\d{{4,5}})){ALONE_AFTER}"
+)
+_PART_OF_A_CARD = pattern(
+    r"(?:(?<![*•Xx])(?:[*•Xx]{4}[ -]?){3}|(?i:card|visa|amex|karte|carta)[^\n.\d]{0,20}"
+    r" (?:ending(?: in| with)?|ends (?:in|with)|endet auf|endziffern|termina con|finale) )(?P<value>\d{4})(?!\d)"
 )
 _CARD_ISSUERS = {
     "Visa": r"4(?:\d{12}|\d{15}|\d{18})",
@@ -112,4 +118,5 @@ FINDERS: dict[str, Finder] = {
     "identity numbers": find_identity_numbers,
     "IBANs": find_ibans,
     "cards": Rule(Kind.CARD, _CARD, _is_card),
+    "last digits of cards": Rule(Kind.CARD, _PART_OF_A_CARD, sign=pattern(r"[*•Xxgnhfe][ -]?\d{4}(?!\d)")),
 }

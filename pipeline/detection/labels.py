@@ -20,6 +20,7 @@ TAIL = (
 
 _TAIL_TO_END = pattern(rf"{TAIL}[\W_]*$")
 _WITHIN_A_LABEL = pattern(r"[ ._/'°,-]{0,3}|\n")
+_IN_A_CODE = pattern(r"(?<=\d)|(?<=[A-Za-z/])[A-Za-z]{1,3}-?\d|(?<=_)[A-Z]{2}\.|[a-z]{2}_[A-Za-z]{2}\b(?<!no|id|nr)")
 _ENDINGS = tuple(COMPOUND_ENDINGS)
 _OF_AN_ADDRESS = {Label.STREET, Label.ADDRESS, Label.POSTCODE}
 _OF_A_PERSON = {Label.NAME, Label.BIRTHDATE, Label.ID, Label.IBAN, Label.PHONE, Label.EMAIL}
@@ -38,9 +39,9 @@ def cues_in(text: str) -> Iterator[Cue]:
     done = 0
     for word in LETTERS.finditer(text):
         start, end = word.span()
-        if start < done:
-            continue
         spelled = folded[start:end]
+        if start < done or not (spelled in labels or spelled in beginnings or spelled.endswith(_ENDINGS)):
+            continue
         cue = Cue(start, end, labels[spelled]) if spelled in labels else _compound(spelled, start, end)
         while (continuations := beginnings.get(spelled)) and (following := LETTERS.search(text, end, end + 40)):
             if not _WITHIN_A_LABEL.fullmatch(text, end, following.start()):
@@ -49,15 +50,27 @@ def cues_in(text: str) -> Iterator[Cue]:
             spelled += folded[following.start() : end]
             if spelled in continuations:
                 cue = Cue(start, end, labels[spelled])
-        if cue:
+        if cue and not _is_in_a_code(text, cue):
             done = cue.end
             yield cue
 
 
 def label_of(header: str) -> Label | None:
+    cue = cue_of(header)
+    return cue.label if cue else None
+
+
+def cue_of(header: str) -> Cue | None:
+    """The label with which a header or a key ends."""
     if len(header) > LONGEST_LABEL:
         return None
-    return next((cue.label for cue in cues_in(header) if _TAIL_TO_END.match(header, cue.end)), None)
+    return next((cue for cue in cues_in(header) if _TAIL_TO_END.match(header, cue.end)), None)
+
+
+@cache
+def long_labels() -> list[str]:
+    """Those that can be told even with a wrong letter."""
+    return [spelled for spelled in _index()[0] if len(spelled) > 6]
 
 
 def in_company(label: Label, neighbours: Sequence[Label | None]) -> Label:
@@ -66,9 +79,18 @@ def in_company(label: Label, neighbours: Sequence[Label | None]) -> Label:
         return Label.STREET
     if label is Label.ANY_NAME and Label.NAME in neighbours:
         return Label.NAME
-    if label in (Label.ANY_NAME, Label.PARTY) and _OF_A_PERSON.intersection(neighbours):
+    if label is Label.NAME_PART and neighbours.count(label) > 1:
+        return Label.LISTED_NAME
+    if label is Label.ANY_NAME and _OF_A_PERSON.intersection(neighbours):
+        return Label.LISTED_NAME
+    if label is Label.PARTY and _OF_A_PERSON.intersection(neighbours):
         return Label.ROLE
     return label
+
+
+def _is_in_a_code(text: str, cue: Cue) -> bool:
+    """Short labels turn up by chance in hashes, paths and names of locales."""
+    return cue.end - cue.start < 4 and bool(_IN_A_CODE.match(text, cue.start))
 
 
 def _compound(word: str, start: int, end: int) -> Cue | None:

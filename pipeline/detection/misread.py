@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pipeline.detection.contacts import USUAL_ENDING
+from pipeline.detection.emails import USUAL_ENDING
+from pipeline.detection.labels import label_of, long_labels
+from pipeline.detection.plain import Plain
 from pipeline.detection.rule import ALONE_AFTER, ALONE_BEFORE, Finder, Rule, digits_of, pattern
 from pipeline.detection.words import fold, is_common
 from pipeline.findings import Finding, Kind
@@ -20,17 +22,43 @@ _ALIKE = str.maketrans("01i58", "ollsb")
 
 _ENDING = rf"(?: ?[.,] ?{USUAL_ENDING}|\.co\.uk)"
 _EMAIL = pattern(
-    rf"(?<![\w.-])(?:[a-z]{{2,20}}[.,] )?[\w.-]{{2,64}}+ ?(?:[@©®€&]|\([@aDdw]\)?) ?[\w-]{{2,40}}(?:[. ][a-z-]{{2,40}})?{_ENDING}"
-    rf"|(?<![\w./@-])(?!www)[a-z]{{1,30}}[._][a-z]{{2,30}}(?:[A-Z\d ]{{1,2}}[a-z-]{{3,40}}|[a-z-]{{7,40}})\.{USUAL_ENDING}(?![./]\w)"
+    r"(?<![\w.-])(?:(?:[a-z]{2,20}[.,] )?[\w.-]{2,64}+ ?(?:[@©®€&]|\([@aDdw]\)?) ?"
+    rf"[\w-]{{2,40}}(?:[. ][a-z-]{{2,40}})?{_ENDING}"
+    r"|(?<![/@])(?!www)[a-z]{1,30}+[._][a-z]{2,30}(?:[A-Z\d ]{1,2}[a-z-]{3,40}|[a-z-]{7,40})"
+    rf"\.{USUAL_ENDING}(?![./]\w))"
 )
+_PHONE = pattern(
+    rf"{ALONE_BEFORE}(?:[({{\[]\d{{3}}[)}}\]] ?-? ?|\d{{3}} ?[-/—] ?)\d{{3}} ?[-—~.] ?\d{{3,4}}{ALONE_AFTER}"
+)
+_SSN = pattern(rf"{ALONE_BEFORE}\d{{3}} ?- ?\d\d ?- ?\d{{4}}{ALONE_AFTER}")
+_BEFORE_A_VALUE = pattern(r"\b[^\W\d_]{6,30}+(?=:|\t| \d)")
 _IBAN = pattern(r"\b[A-Z]{2} ?(?:\d\w|\w\d)(?: ?[A-Z\d]{3,5}){3,8}(?: \d{1,3})?\b")
 _CARD = pattern(rf"{ALONE_BEFORE}[3-6]\d{{3}}(?:[ -]\d{{3,5}}){{3}}{ALONE_AFTER}")
 
 FINDERS: dict[str, Finder] = {
-    "misread e-mail addresses": Rule(Kind.EMAIL, _EMAIL),
+    "misread e-mail addresses": Rule(Kind.EMAIL, _EMAIL, sign=pattern(_ENDING)),
+    "misread phones": Rule(Kind.PHONE, _PHONE),
+    "misread social security numbers": Rule(Kind.ID, _SSN),
     "misread IBANs": Rule(Kind.IBAN, _IBAN, lambda number: len(digits_of(number)) >= 15),
     "misread cards": Rule(Kind.CARD, _CARD),
 }
+
+
+def correct_labels(plain: Plain) -> None:
+    plain.apply(_BEFORE_A_VALUE, _nearest_label)
+
+
+def _nearest_label(match: re.Match[str]) -> str:
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import extractOne
+
+    word = match[0]
+    if is_common(word) or label_of(word):
+        return word
+    nearest = extractOne(fold(word).replace("rn", "m"), long_labels(), scorer=Levenshtein.distance, score_cutoff=1)
+    nearest = nearest or extractOne(fold(word), long_labels(), scorer=Levenshtein.distance, score_cutoff=1)
+    # The word itself stays, since it may be a name after all.
+    return f"{word} {nearest[0].capitalize()}" if nearest else word
 
 
 def repaired(text: str) -> str:

@@ -1,17 +1,19 @@
 """The shape of a name, names that a title or a mailbox gives away, and the edges of the tagger's names."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import regex
-
 from pipeline.detection.labels import label_of
-from pipeline.detection.rule import Finder, pattern
+from pipeline.detection.rule import Finder, Rule, pattern
 from pipeline.detection.spans import Span
 from pipeline.detection.words import any_of, fold, is_common, listed
 from pipeline.findings import Finding, Kind
 
-PARTICLES = "von, vom, van, zu, zur, der, den, ten, ter, de, del, della, dalla, dal, dei, degli, di, da, dos, du, la, le, lo, al, el, bin, ben, ibn"
+PARTICLES = """
+    von, vom, van, zu, zur, der, den, ten, ter, de, del, della, dalla, dal, dei, degli, di, da, dos, du, la, le, lo, al,
+    el, bin, ben, ibn
+"""
 _FORMS_OF_ADDRESS = """
     mr, mrs, ms, miss, mx, dr, prof, professor, herr, herrn, frau, hr, fr, frl, familie, dott, dott.ssa, dr.ssa,
     prof.ssa, dottor, dottore, dottoressa, sig, sig.ra, sig.na, signor, signora, signore, avv, ing, geom, rag
@@ -22,8 +24,8 @@ _DEGREES = """
 """
 _NO_NAMES = frozenset(
     listed("""
-    none, null, nil, true, false, undefined, unknown, n/a, na, tbd, yes, no, str, string, bytes, int, bool, boolean, any,
-    optional, required, object, text, varchar, self, other, value, default, example, test, admin, anonymous, redacted,
+    none, null, nil, true, false, undefined, unknown, n/a, na, tbd, yes, no, str, string, bytes, int, bool, boolean,
+    any, optional, required, object, text, varchar, self, other, value, default, example, test, admin, anonymous, redacted,
     same, total, unbekannt, keine, entfallt, summe, gesamt, sconosciuto, nessuno, totale, kollege, kollegin, kollegen,
     oberarzt, oberarztin, chefarzt, chefarztin, rechtsanwalt, rechtsanwaltin, prasident, prasidentin, vorsitzende,
     vorsitzender, minister, ministerin, burgermeister, direktor, president, presidente, chairman, speaker, sindaco,
@@ -56,11 +58,17 @@ _COMPANY = pattern(
 _ENDS_AS_A_COMPANY = pattern(
     r"\b(?:GmbH|AG|KG|OHG|GbR|Ltd|Limited|LLC|LLP|Inc|Corp|Corporation|Company|Group|Holdings|Bank|PLC|SpA|Srl|Team)\b"
 )
+_VCARD = pattern("BEGIN:VCARD")
+_ON_A_VCARD = r"(?m)^(?:{})(?:;[^:\n]*)?:;*+(?P<value>.*[^;\s])"
 LOWER_CASE_NAME = pattern(r"\p{L}{2,}(?:[ '-]\p{L}+){0,3}")
 
 
 def is_no_name(word: str) -> bool:
     return fold(word) in _NO_NAMES
+
+
+def is_a_company(name: str) -> bool:
+    return bool(_ENDS_AS_A_COMPANY.search(name))
 
 
 def may_stand_alone(part: str) -> bool:
@@ -90,11 +98,11 @@ def find_titled(text: str) -> Iterator[Finding]:
 
 
 def find_senders(text: str) -> Iterator[Finding]:
-    for match in _BEFORE_A_MAILBOX.finditer(text):
-        words = list(regex.finditer(r"[\p{L}.'-]+", text, pos=match.start(1), endpos=match.end(1)))
+    for match in _BEFORE_A_MAILBOX.finditer(text) if " <" in text and "@" in text else ():
+        words = list(re.compile(r"[\w.'-]+").finditer(text, *match.span(1)))
         rare = [word for word in words if not is_common(word[0])]
         if rare and not _ENDS_AS_A_COMPANY.search(match[1]):
-            yield Finding(min(rare[0].start(), words[-2].start()), match.end(1), Kind.PERSON)
+            yield Finding(min(rare[0].start(), words[-2:][0].start()), match.end(1), Kind.PERSON)
 
 
 def without_titles(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
@@ -106,4 +114,9 @@ def without_titles(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
             yield replace(found, start=titles.end())
 
 
-FINDERS: dict[str, Finder] = {"names after titles": find_titled, "names before mailboxes": find_senders}
+FINDERS: dict[str, Finder] = {
+    "names after titles": find_titled,
+    "names before mailboxes": find_senders,
+    "names on vCards": Rule(Kind.PERSON, pattern(_ON_A_VCARD.format("N|FN|NICKNAME")), sign=_VCARD),
+    "addresses on vCards": Rule(Kind.ADDRESS, pattern(_ON_A_VCARD.format("ADR|LABEL")), sign=_VCARD),
+}

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from operator import itemgetter
 
+from pipeline.detection.rule import pattern
 from pipeline.findings import Finding
 
 STAND_IN = "\ufffc"
@@ -24,7 +25,7 @@ _SAME_LENGTH = (
 _INVISIBLE = (
     r"[\x00\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]"
 )
-_UNUSUAL = re.compile(r"[^\x01-\x7f\xb0-\u02af€]")
+_UNUSUAL = pattern(r"[^\x01-\x7f\xb0-ÁÆ-\u02af€]")
 _CONTROL_ESCAPES = {"n": "\n", "r": "", "t": "\t"}
 
 
@@ -32,10 +33,18 @@ def _from_hex(escapes: str) -> str:
     return bytes.fromhex(re.sub(r"%25(?=\w\w)|[%=\\x]", "", escapes)).decode()
 
 
+def _from_mojibake(garbled: str) -> str:
+    """UTF-8 that was read as Windows-1252, or as Latin-1."""
+    return b"".join(part.encode("latin-1" if part < "\u0100" else "cp1252") for part in garbled).decode()
+
+
 def _from_base64(encoded: str) -> str:
     decoded = binascii.a2b_base64(encoded + "==").decode()
     return decoded if "".join(decoded.split()).isprintable() else encoded
 
+
+_STYLE = r"""(?: (?:class|style|v?align|scope|width)=["'][\w :;#%.,-]{0,200}["']){0,4}>"""
+_NEW_CELL = rf"\s{{0,80}}<t[dh]{_STYLE}"
 
 _DECODERS: dict[str, Callable[[str], str]] = {
     # A Windows path stays as it is: the `\n` of `C:\new` is no line break.
@@ -50,28 +59,38 @@ _DECODERS: dict[str, Callable[[str], str]] = {
     r"=[C-E]\w(?:=[89AB]\w){1,2}": _from_hex,
     r"=(?<=.{70})\r?\n": lambda _: "",
     r"-(?<=[^\W\d_]{2}-)\r?\n(?=[a-zß-ÿ]{2})(?!und\b|oder\b|and\b|or\b)": lambda _: "",
-    # Forms give each character a box of its own.
-    r"(?<= |\t)[A-Z\d](?: [A-Z\d]){5,40}+(?!\w)": lambda spaced: spaced[::2],
-    r"(?<=[^\W\d][\w:.]\t)[A-Z\d](?:\t[A-Z\d]){5,40}+(?![^\n])": lambda spaced: spaced[::2],
-    r"\r\n?": lambda _: "\n",
+    # An HTML table reads like any other.
+    rf"</(?:t[dh]>{_NEW_CELL}|dt>\s{{0,80}}<dd{_STYLE})": lambda _: "\t",
+    rf"<(?:/t[dh]>\s{{0,80}}</tr>(?:\s{{0,80}}</?t(?:head|body)>){{0,2}}(?:\s{{0,80}}<tr{_STYLE}{_NEW_CELL})?"
+    rf"|tr{_STYLE}{_NEW_CELL}|br ?/?>\n?)": lambda _: "\n",
+    r"</(?:b|strong|label|span)>(?:(?<=:</b>)|(?<=:</strong>)|(?<=:</label>)|(?<=:</span>)|(?=:))": lambda _: "",
+    r"\r(?:\r?\n)?": lambda _: "\n",
     r"\x1b\[[\d;]{0,20}[mK]": lambda _: "",
 }
 _UNICODE_DECODERS: dict[str, Callable[[str], str]] = {
+    r"(?:[Â-Å]|â€)[\x80-\xbfŒœŠšŸŽžƒˆ˜–-›€™]": _from_mojibake,
     rf"{_INVISIBLE}+(?:(?<=\xad)\r?\n)?": lambda _: "",
     r"[^\W\d_][\u0300-\u034e]{1,4}": lambda accented: unicodedata.normalize("NFC", accented),
     r"[\ufb00-\ufb06\U0001d400-\U0001d7ff]": lambda styled: unicodedata.normalize("NFKC", styled),
 }
-_BASE64 = {r"(?<![\w+/.-])[A-Za-z0-9+/]{16,}+={0,2}(?![\w-]|\.\w)": _from_base64}
+_BOXED: dict[str, Callable[[str], str]] = {
+    # Forms give each character a box of its own.
+    r"[A-Z\d](?<!\S.)(?: [A-Z\d]){5,40}+(?!\w)": lambda spaced: spaced[::2],
+    r"[A-Z\d](?<=[^\W\d][\w:.]\t.)(?:\t[A-Z\d]){5,40}+(?![^\n])": lambda spaced: spaced[::2],
+}
+_BASE64: dict[str, Callable[[str], str]] = {
+    r"[A-Za-z0-9+/](?<![\w+/.-].)[A-Za-z0-9+/]{15,}+={0,2}(?![\w-]|\.\w)": _from_base64
+}
 
 
 class _Pass:
     """One round of replacements, which remembers where each came from."""
 
-    def __init__(self, text: str, pattern: re.Pattern[str], decode: Callable[[re.Match[str]], str]) -> None:
+    def __init__(self, text: str, sought: re.Pattern[str], decode: Callable[[re.Match[str]], str]) -> None:
         self._changes: list[tuple[int, int, int, int]] = []
         self._growth = 0
         self._decode = decode
-        self.text = pattern.sub(self._replace, text)
+        self.text = sought.sub(self._replace, text)
 
     def source_of(self, offset: int) -> tuple[int, int]:
         """The stretch of the input that gave the character at this offset."""
@@ -102,10 +121,10 @@ def _as_step(table: dict[str, Callable[[str], str]]) -> tuple[re.Pattern[str], C
         return match[0]
 
     # The empty group tells which entry matched. It stands last, so that `re` can skip ahead to a first character.
-    return re.compile("|".join(f"{pattern}()" for pattern in table)), decode
+    return pattern("|".join(f"{source}()" for source in table)), decode
 
 
-_ENCODINGS = [_as_step(_DECODERS), _as_step(_BASE64)]
+_ENCODINGS = [_as_step(_DECODERS), _as_step(_BASE64), _as_step(_BOXED)]
 _UNICODE_FORMS = _as_step(_UNICODE_DECODERS)
 
 
@@ -116,11 +135,11 @@ class Plain:
         self.text = source
         self._passes: list[_Pass] = []
         if placeholders:
-            self._apply(placeholders, lambda _: STAND_IN)
+            self.apply(placeholders, lambda _: STAND_IN)
         for step in _ENCODINGS:
-            self._apply(*step)
+            self.apply(*step)
         if _UNUSUAL.search(self.text):
-            self._apply(*_UNICODE_FORMS)
+            self.apply(*_UNICODE_FORMS)
             self.text = self.text.translate(_SAME_LENGTH)
 
     def in_source(self, findings: Iterable[Finding]) -> list[Finding]:
@@ -131,8 +150,8 @@ class Plain:
             ]
         return list(findings)
 
-    def _apply(self, pattern: re.Pattern[str], decode: Callable[[re.Match[str]], str]) -> None:
-        step = _Pass(self.text, pattern, decode)
+    def apply(self, sought: re.Pattern[str], decode: Callable[[re.Match[str]], str]) -> None:
+        step = _Pass(self.text, sought, decode)
         if step.text != self.text:
             self.text = step.text
             self._passes.append(step)

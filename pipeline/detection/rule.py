@@ -42,8 +42,12 @@ class Rule:
     kind: Kind
     pattern: re.Pattern[str]
     check: Callable[[str], bool] = bool
+    sign: re.Pattern[str] | None = None
+    """Something quick to look for, without which the pattern cannot match."""
 
     def __call__(self, text: str) -> Iterator[Finding]:
+        if self.sign and not self.sign.search(text):
+            return
         group = self.pattern.groupindex.get("value", 0)
         for match in self.pattern.finditer(text):
             if self.check(match[group]):

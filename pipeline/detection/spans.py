@@ -8,12 +8,7 @@ from pipeline.findings import Finding, Kind
 
 Span = tuple[int, int]
 
-_JOINTS = {
-    Kind.PERSON: re.compile(r"[ '-]?"),
-    Kind.ADDRESS: re.compile(r",?(?: {1,2}| ?\n {0,40})|-"),
-}
-"""Two findings of one kind are one value where only this lies between them."""
-
+_WITHIN_A_NAME = re.compile(r"[ '-]?")
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 _RANK = {kind: rank for rank, kind in enumerate(Kind)} | {Kind.PERSON: len(Kind), Kind.TERM: -1}
 """Of two findings over the same stretch, the more exact kind names it."""
@@ -75,5 +70,4 @@ def merged(findings: Iterable[Finding], text: str) -> list[Finding]:
 def _belong_together(first: Finding, second: Finding, text: str) -> bool:
     if second.start < first.end:
         return True
-    joint = _JOINTS.get(first.kind) if first.kind is second.kind else None
-    return bool(joint and joint.fullmatch(text, first.end, second.start))
+    return first.kind is second.kind is Kind.PERSON and bool(_WITHIN_A_NAME.fullmatch(text, first.end, second.start))

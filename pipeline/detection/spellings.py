@@ -22,6 +22,7 @@ _APART = pattern(r'[\t"|;\ufffc]|\n\n|,\S|[^\w\s]{4}|\s{42}')
 _A_FRACTION = pattern(r"(?<=\d[.,])\d|\d+[.,]\d")
 _YEAR = pattern(r"(?:19|20)\d\d")
 _NAME_PART = pattern(r"[^\W\d_]{2,}")
+_NAMED_MAILBOX = pattern(r"([^\W\d_]+)\.([^\W\d_]+)\d{0,4}@")
 _AS_A_NOUN = pattern(r"(?i)\b(?:the|an?|this|in|im|am|zum|vom|beim|der|die|das|den|dem|des|eine?[mnrs]?|il|la|una?) $")
 _AS_A_VERB = pattern(r" (?:you|we|they|he|she|it|I|the|a|an|this|that|my|your|be|\d+)\b")
 
@@ -89,6 +90,9 @@ def spellings_of(value: str, kind: Kind) -> Iterator[Spelling]:
             yield from _of_a_name(written)
         elif match := _how_to_match(written, kind):
             yield Spelling(written, kind, match)
+    if kind is Kind.EMAIL and (mailbox := _NAMED_MAILBOX.match(value)):
+        rare = [part.capitalize() for part in mailbox.groups() if len(part) > 3 and not is_common(part)]
+        yield from (Spelling(part, Kind.PERSON, Match.EXACT) for part in rare if not label_of(part))
     yield from (Spelling(part, kind, Match.INSIDE if part.isdigit() else Match.ANY) for part in _parts(value, kind))
 
 

@@ -8,7 +8,7 @@ from pipeline.detection import names
 from pipeline.detection.labels import in_company, label_of
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Span, Stretches
-from pipeline.detection.values import read_cell
+from pipeline.detection.values import is_one_value, read_cell
 from pipeline.detection.vocabulary import Label
 from pipeline.detection.words import is_common
 from pipeline.findings import Finding
@@ -27,7 +27,17 @@ _CELLS = {
 }
 _MAY_BE_A_HEADER = pattern(r"(?m)^ *+(?=[^\n]*?(?:[\t|│;,]|  ))[^\n@={}<>]++(?=\n)")
 _RULE = pattern(r"[-=+|:─┼├┤ \t]*[-=─]{3}[-=+|:─┼├┤ \t]*(?:\n|\Z)")
+_EMPTY_LINES = pattern(r"(?: *+\n)++")
 _NO_HEADER_CELL = pattern(r"\d{5}|\d[./]\d|:\s*\S|(?:\S+ ){7}|^[(\[']|\([^)]*$|^[^(]*\)")
+
+_ABOVE_A_LIST = pattern(r"(?m)^ *+([^\W\d][\w .'/-]{1,30}+):?\n")
+_ITEM = pattern(r" *+(?:[-*•] )?([^\n\t:]{2,60}+)(?:\n|\Z)")
+_LISTED = {Label.NAME, Label.PHONE, Label.ID, Label.BIRTHDATE, Label.CARD}
+
+_INSERT = pattern(r"""(?i)insert into [\w."`\[\]]{1,80} ?\(([^()]{1,2000})\)\s{0,40}values""")
+_SQL_STRING = r"'(?:[^']|''){0,2000}+'"
+_SQL_ROW = pattern(rf"[\s,]*+\(((?:{_SQL_STRING}|\(\)|[^()'])++)\)")
+_SQL_CELL = pattern(rf"{_SQL_STRING}|[^,\s][^,]*")
 
 
 @dataclass
@@ -38,6 +48,36 @@ class Table:
 
 
 def find_tables(text: str) -> Iterator[Table]:
+    yield from _sql_tables(text)
+    if "\n" in text:
+        yield from _lists(text)
+        yield from _delimited_tables(text)
+
+
+def _sql_tables(text: str) -> Iterator[Table]:
+    for insert in _INSERT.finditer(text) if "VALUES" in text or "values" in text else ():
+        rows, position = [], insert.end()
+        while row := _SQL_ROW.match(text, position):
+            rows.append([cell.span() for cell in _SQL_CELL.finditer(text, *row.span(1))])
+            position = row.end()
+        if rows and all(rows):
+            yield Table(insert.span(1), [label_of(column) for column in insert[1].split(",")], rows)
+
+
+def _lists(text: str) -> Iterator[Table]:
+    """A table of one column. Where labels and values take turns, it is a form."""
+    done = 0
+    for header in _ABOVE_A_LIST.finditer(text):
+        if header.start() >= done and (label := label_of(header[1])) in _LISTED:
+            rows, position = [], header.end()
+            while (item := _ITEM.match(text, position)) and not label_of(item[1]) and is_one_value(label, item[1]):
+                rows.append([item.span(1)])
+                done = position = item.end()
+            if (len(rows) > 1 and text[position : position + 1] in "\n") or len(rows) > 2:
+                yield Table(header.span(1), [label], rows)
+
+
+def _delimited_tables(text: str) -> Iterator[Table]:
     done = 0
     for line in _MAY_BE_A_HEADER.finditer(text):
         if line.start() < done or len(line[0]) > LONGEST_HEADER:
@@ -53,7 +93,9 @@ def find_in_table(text: str, table: Table, tagged: Stretches) -> Iterator[Findin
     for index, label in enumerate(table.labels):
         cells = [row[index] for row in table.rows if index < len(row)]
         label = label and in_company(label, table.labels)
-        if label in (None, Label.ANY_NAME, Label.PARTY, Label.ROLE) and _holds_people(text, cells, tagged):
+        if label in (None, Label.ANY_NAME, Label.LISTED_NAME, Label.PARTY, Label.ROLE) and _holds_people(
+            text, cells, tagged
+        ):
             label = Label.NAME if label else Label.ROLE
         if label:
             for cell in cells:
@@ -75,8 +117,11 @@ def _table_at(text: str, start: int, delimiter: str) -> Table | None:
         if rule := _RULE.match(text, position):
             position = rule.end()
             continue
+        # On a page, an empty line parts two tables. In a file of values, it is a slip.
+        if gap := delimiter in ",;" and _EMPTY_LINES.match(text, position):
+            position = gap.end()
         row, position = _row(text, position, delimiter)
-        if not _fits(row, header, delimiter, is_first=not rows) or _repeats_labels(
+        if not _fits(row, header, delimiter, strictly=bool(gap) or not rows) or _repeats_labels(
             text, row, labels, is_first=not rows
         ):
             break
@@ -98,11 +143,11 @@ def _contents(text: str, row: list[Span]) -> list[str]:
     return [text[start:end].strip(' "*') for start, end in row]
 
 
-def _fits(row: list[Span], header: list[Span], delimiter: str, *, is_first: bool) -> bool:
+def _fits(row: list[Span], header: list[Span], delimiter: str, *, strictly: bool) -> bool:
     """Commas are everywhere, so that only an equal count makes them a table. Later rows may be ragged."""
     if delimiter not in ",;":
         return len(row) > 1
-    return len(row) == len(header) if is_first else 2 * len(row) > len(header)
+    return len(row) == len(header) if strictly else 2 * len(row) > len(header)
 
 
 def _repeats_labels(text: str, row: list[Span], labels: list[Label | None], *, is_first: bool) -> bool:

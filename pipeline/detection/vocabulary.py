@@ -14,6 +14,10 @@ class Label(Enum):
     """What a label announces."""
 
     NAME = auto()
+    NAME_PART = auto()
+    """`First` and `last` announce names only together."""
+    LISTED_NAME = auto()
+    """A plain `name` among a person's details."""
     ROLE = auto()
     """Held by a person, if the value looks like a name at all."""
     PARTY = auto()
@@ -37,6 +41,8 @@ class Label(Enum):
     PASSWORD = auto()
     TOKEN = auto()
     PIN = auto()
+    THING = auto()
+    """The number of an order, a part or a release, which may look like a phone's or a computer's."""
     OTHER = auto()
     """Nothing personal. It ends the reach of the label before it."""
 
@@ -54,7 +60,9 @@ _ROLES = """
     sachbearbeiterin, bearbeiter, bearbeiterin, doctor, physician, surgeon, nurse, gp, arzt, arztin, hausarzt, medico,
     supervisor, line manager, vorgesetzter, geschaftsfuhrer, geschaftsfuhrerin, signed, signed by, signature,
     unterschrift, firma del, firmato, prepared by, approved by, reviewed by, requested by, submitted by, attn,
-    attention, signed off by, co authored by, person, persona, nominativo
+    attention, signed off by, co authored by, person, persona, sottoscritto, sottoscritta, untersucher, befunder,
+    operateur, behandler, betreuer, betreuerin, vertreten durch, z hd, z h, c o, gez, interviewer, trainee, driver,
+    fahrer, conducente, borrower, guarantor, plaintiff, defendant, klager, klagerin, beklagter, deceased, erblasser
 """
 _PARTIES = """
     customer, cust, client, member, subscriber, kunde, kundin, kunden, kd, mitglied, mitglieds, mandant, mandanten,
@@ -63,14 +71,17 @@ _PARTIES = """
 """
 _NUMBERED = """
     account, acct, a c, bank account, konto, kto, depot, conto, conto corrente, c c, claim, schaden, schadens,
-    sinistro, policy, police, polizza, pratica, licence, license, patente, permit, visa, badge, tessera, az, c f, tin
+    sinistro, policy, police, polizza, pratica, licence, license, patente, permit, visa, badge, tessera, az, c f, tin, gz, r g,
+    dl, reg
 """
 _OTHER_HOLDERS = """
     case, fall, akten, vorgangs, fascicolo, personnel, payroll, personal, pers, matrikel, medical record, record,
     chart, hospital, aufnahme, cartella, cartella clinica, insurance, versicherungs, vers, versicherungs schein,
     assicurazione, pension, renten, rv, sv, kv, nhs, ni, tax, taxpayer, steuer, st, vat, ust, uid, national, identity,
     identification, identifikations, id card, ausweis, pass, membership, beitrags, vertrags, driver, routing,
-    registration, fahrgestell, sozial versicherungs, kranken versicherungs, renten versicherungs, voter, medicaid
+    registration, fahrgestell, sozial versicherungs, kranken versicherungs, renten versicherungs, voter, medicaid,
+    group, file, dossier, loan, darlehens, befund, labor, histo, histologie, einsende, eingangs, proben, specimen,
+    accession, encounter, admission, referto, ricovero, nosologico, utente, bg, zahler, sozial vers, fuhrerschein
 """
 _NUMBER_AFTER = "number, no, nr, num, nummer, id, id nr, id no, id number, ref, reference, identifier"
 _NUMBER_BEFORE = "numero, numero di, numero del, numero della, n, nr, num, codice, cod, id"
@@ -83,16 +94,19 @@ _LABELS = {
         name, namen, nome, display name, author, autor, autore, owner, contact, kontakt, contatto, manager, assignee,
         assigned to, reporter, reviewer, committer, maintainer, created by, user, responsabile, verantwortlich
     """,
+    Label.NAME_PART: "first, last, given, family, middle",
     Label.NAME: """
         sur name, last name, family name, first name, fore name, given name, middle name, maiden name, birth name,
         full name, legal name, real name, preferred name, print name, printed name, f name, l name, vor name, vor namen,
         nach name, familien name, zu name, geburts name, madchen name, ruf name, vollstandiger name, cognome,
-        nome completo, nome di battesimo, cognome e nome, cognome nome, cognome da nubile, name on card
+        nome completo, nome di battesimo, cognome e nome, cognome nome, cognome da nubile, name on card,
+        nominativo, name first, name last, name given, name family, name vorname, vor und nach name, vor und zu name
     """,
     Label.STREET: """
         street, street address, address line, home address, postal address, mailing address, billing address,
         shipping address, delivery address, residential address, straße, strasse, anschrift, wohnhaft, wohnsitz,
-        residenza, domicilio
+        residenza, domicilio, residente, domiciliato, domiciliata, straße hausnummer, strasse hausnummer,
+        straße und hausnummer, strasse und hausnummer
     """,
     Label.ADDRESS: "address, addresses, addr, adresse, indirizzo, residence, ship to, bill to, deliver to, via",
     Label.POSTCODE: """
@@ -105,10 +119,11 @@ _LABELS = {
         phone, telephone, tel, ph, mobile, mob, cell, cell phone, landline, fax, telefax, facsimile, whats app, msisdn,
         contact number, contact no, telefon, fon, mobil, handy, natel, festnetz, ruf nummer, durchwahl, telefono,
         cellulare, recapito, recapito telefonico, phone number, telefon nummer, telefon nr, handy nummer, mobil nummer,
-        fax nummer, tel nr, mobil funk nummer
+        sms, fax nummer, tel nr, mobil funk nummer
     """,
     Label.CALL: """
-        call, called, dial, ring, text, reach, reached, number, anrufen, rufen, ruf, erreichen, erreichbar, ruckruf,
+        call, called, dial, ring, text, txt, unter, hotline,
+        reach, reached, number, anrufen, rufen, ruf, erreichen, erreichbar, ruckruf,
         telefonisch, nummer, chiama, chiamare, chiamami, chiamarmi, contattare, contattarmi, telefonare, numero
     """,
     Label.IBAN: "iban",
@@ -119,39 +134,49 @@ _LABELS = {
     Label.BIRTHDATE: """
         born, birth, birth date, date of birth, birth day, year of birth, birth year, dob, d o b, geb, geboren,
         geborene, geburts datum, geb datum, geb dat, geburts tag, geburts jahr, jahrgang, nato, nata, nato a, nascita,
-        data di nascita, data nascita, compleanno
+        data di nascita, data nascita, compleanno, b day, date and place of birth, geburts datum ort,
+        geburts datum und ort, geburts ort und datum, data e luogo di nascita
     """,
     Label.ID: """
-        ssn, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare, passport,
+        ssn, ss no, group no, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare, passport,
         driver license, drivers license, driver s license, driver s licence, drivers licence, driving licence,
         driving license, identity card, id number, id no, id nr, sort code, number plate, license plate, licence plate,
         plate, vehicle registration, vin, imei, reise pass, personal ausweis, ausweis, fuhrerschein, kennzeichen,
         akten zeichen, fall zahl, geschafts zeichen, steuer identifikations nummer, ust id nr, ahv, avs, sv nr, svn, kvnr, piz,
         codice fiscale, cod fisc, fiscal code, tax code, partita iva, p iva, passaporto, carta d identita,
-        carta di identita, documento d identita, tessera sanitaria, matricola, targa, targato, targata
+        carta di identita, documento d identita, tessera sanitaria, matricola, targa, targato, targata,
+        our ref, your ref, our reference, your reference, unser zeichen, ihr zeichen, mein zeichen, docket,
+        reference number, reference no, ref no, referenz nummer, svnr, id nr, dl no, dl number, reg no, steuer id
     """,
     Label.PASSWORD: """
         pass word, passwd, pwd, pw, pass phrase, pass code, pass wort, kenn wort, parola d ordine, db pass, smtp pass,
-        client secret, secret key, recovery code, security answer
+        client secret, secret key, recovery code, security answer, identified by, wifi key
     """,
     Label.TOKEN: """
         token, secret, pass, api key, access key, private key, account key, auth key, app key, signing key, master key,
-        encryption key, license key, licence key, subscription key, credential, auth, authorization, cookie, session id,
+        encryption key, license key, licence key, subscription key, credential, auth, authorization, session id,
         session key, api schlussel, chiave api
     """,
-    Label.PIN: "pin, pin code, puk, cvv, cvc, security code, verification code, otp, geheim zahl, prufziffer, codice pin",
+    Label.PIN: """
+        pin, pin code, puk, cvv, cvc, security code, verification code, access code, door code, otp, geheim zahl,
+        prufziffer, wlan schlussel, tan, zugangs code, sicherheits code, bestatigungs code, codice pin, codice di verifica
+    """,
+    Label.THING: """
+        invoice, rechnung, fattura, order, bestellung, ordine, version, build, release, firmware, sku, isin, isbn, ean,
+        gtin, upc, invoice number, order number, serial number, part number, item number, tracking, version number,
+        line number, port number, rechnungs nummer, rechnungs nr, bestell nummer, bestell nr, artikel nummer,
+        artikel nr, art nr, auftrags nummer, auftrags nr, numero fattura, numero ordine, numero di serie, chmod
+    """,
     Label.OTHER: """
         date, datum, data, time, amount, total, balance, price, betrag, summe, saldo, preis, importo, totale, prezzo,
-        quantity, menge, quantita, invoice, rechnung, fattura, order, bestellung, ordine, version, build, sku, isin, bic,
+        quantity, menge, quantita, bic,
         status, type, size, title, description, beschreibung, descrizione, notes, department, abteilung, reparto, role,
         position, country, land, nationality, age, alter, eta, sex, gender, geschlecht, sesso, company, firma, azienda,
         file name, host name, user name, product name, company name, bank name, project name, brand name, domain name,
         business name, trade name, model name, class name, package name, job name, event name, item name, tool name,
         nome file, nome utente, nome prodotto, ip address, ip adresse, indirizzo ip, mac address, web address,
-        client id, tenant id, policy id, record id, chart id, driver id, worker id, invoice number, order number,
-        serial number, part number, item number, tracking number, version number, line number, port number,
-        rechnungs nummer, bestell nummer, artikel nummer, auftrags nummer, numero fattura, numero ordine,
-        numero di serie, place of birth, birth place, geburts ort, luogo di nascita
+        client id, tenant id, policy id, record id, chart id, driver id, worker id, group id, file id, reg id,
+        place of birth, birth place, geburts ort, luogo di nascita
     """,
 }
 
