@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from random import Random
 
-from training.passages import Label, Passage, from_spans
+from training.passages import Label, Passage, Stretch, from_spans, text_of
 
 _LABELS = {"PER": Label.PERSON, "ORG": Label.ORG, "LOC": Label.PLACE}
 _DEBATABLE = {"PERpart", "PERderiv", "ORGpart", "LOCpart", "creative-work"}
@@ -15,33 +15,64 @@ _TITLE = re.compile(r"(?:(?:Mrs?|Ms|Dr|Sir|Prof|President|Pres|Sen|Gov|Rep|PM|Lo
 _HANDLE = re.compile(r"@ ?\w+")
 _LINK = re.compile(r"https?://\S+")
 
-_CODE_PACKAGES = ("torch", "sympy", "networkx", "numpy", "jinja2", "fsspec", "spacy", "onnx", "typer", "setuptools")
-_CODE_SUFFIXES = {".py", ".pyi", ".h", ".md", ".rst", ".txt", ".cmake", ".yaml", ".toml", ".cfg", ".js", ""}
+_MASC_LEFT_OUT = {"email", "face-to-face", "telephone", "travel-guides", "debate-transcript"}
+_SPACE_OF_A_TOKENIZER = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)|(?<=[(\[$]) ")
+
+_CODE_PACKAGES = "torch sympy networkx numpy jinja2 fsspec spacy onnx typer setuptools rich urllib3 pygments".split()
+_CODE_SUFFIXES = {".py", ".pyi", ".h", ".md", ".rst", ".txt", ".cmake", ".yaml", ".toml", ".cfg", ".js", ".css", ".html", ""}
 _CODE_FILES_A_PACKAGE = 250
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_A-Z]+\b")
 _MAY_NAME_PEOPLE = re.compile(r"(?i)author|copyright|contribut|thanks|maintain|et al\b|\w@\w+\.|\b(?:19|20)\d\d\b")
 
 
 def labelled_sentences(path: Path) -> list[Passage]:
-    sentences = []
-    for line in path.read_text(encoding="utf-8").splitlines():
-        record = json.loads(line)
-        text = record["text"]
-        spans = [(*found.span(), Label.EITHER) for found in _HANDLE.finditer(text)]
-        spans += [(*found.span(), Label.PLAIN) for found in _LINK.finditer(text)]
-        for start, end, kind in record["spans"]:
-            if kind == "PER" and (title := _TITLE.match(text, start, end)):
-                start = title.end()
-            spans.append((start, end, _LABELS.get(kind, Label.EITHER if kind in _DEBATABLE else Label.PLAIN)))
-        sentences.append(from_spans(text, spans))
-    return sentences
+    records = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [
+        with_own_conventions(from_spans(record["text"], [(a, b, _label(kind)) for a, b, kind in record["spans"]]))
+        for record in records
+    ]
 
 
-def unlabelled_sentences(path: Path) -> list[Passage]:
-    """Italian capitalises little but names, so all its other words are plain."""
-    texts = [json.loads(line)["text"] for line in path.read_text(encoding="utf-8").splitlines()]
-    maybe_name = re.compile(r"\b[A-ZÀ-Ý]\w*(?:(?:[ .'’-]+| (?:d[aeiu]\w{0,3}|v[ao]n|bin|al) )[A-ZÀ-Ý]\w*)*")
-    return [from_spans(text, [(*run.span(), Label.EITHER) for run in maybe_name.finditer(text)]) for text in texts]
+def _label(kind: str) -> Label:
+    return _LABELS.get(kind, Label.EITHER if kind in _DEBATABLE else Label.PLAIN)
+
+
+def unlabelled_sentences(path: Path) -> list[str]:
+    return [json.loads(line)["text"] for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def masc_sentences(folder: Path) -> tuple[list[str], list[Passage]]:
+    """Those with a proper noun, for the teacher to label, and the plain ones.
+
+    The e-mail of companies is left out, because the web-en dev set draws on the same Enron archive.
+    """
+    to_label, plain = [], []
+    for name, genre in map(str.split, (folder / "categories.txt").read_text().splitlines()):
+        if genre in _MASC_LEFT_OUT and "/lists-" not in name:
+            continue
+        for line in (folder / name).read_text(encoding="utf-8").splitlines():
+            words = [tagged.rpartition("_")[0] for tagged in line.split()]
+            text = _SPACE_OF_A_TOKENIZER.sub("", " ".join(filter(None, words)))
+            if "_NNP" in line or _CAPITALISED.search(text, 1) or "@" in text:
+                to_label.append(text)
+            elif text:
+                plain.append([Stretch(text)])
+    return to_label, plain
+
+
+def with_own_conventions(sentence: Passage) -> Passage:
+    """Titles and links are plain, and a handle may be either."""
+    text = text_of(sentence)
+    spans = [(*found.span(), Label.EITHER) for found in _HANDLE.finditer(text)]
+    spans += [(*found.span(), Label.PLAIN) for found in _LINK.finditer(text)]
+    end = 0
+    for part, label in sentence:
+        start, end = end, end + len(part)
+        if label is Label.PERSON and (title := _TITLE.match(text, start, end)):
+            start = title.end()
+        if label is not Label.PLAIN:
+            spans.append((start, end, label))
+    return from_spans(text, spans)
 
 
 def code_excerpts(known_names: set[str], random: Random) -> list[Passage]:

@@ -25,6 +25,8 @@ def distorted(passage: Passage, random: Random) -> Passage:
     elif draw < 0.17:
         recase = random.choice([str.upper, str.lower])
         passage = [Stretch(recase(text) if label > Label.PLAIN else text, label) for text, label in passage]
+    elif draw < 0.19:
+        passage = rewritten(passage, lambda text: re.sub(r"\b[a-z](?=\w{3})", lambda first: first[0].upper(), text))
     if random.random() < 0.1:
         rate = random.uniform(0.005, 0.04)
         passage = rewritten(passage, lambda text: _misread(text, rate, random))

@@ -1,9 +1,8 @@
 """An endless mix of real and invented examples, in batches."""
 
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -11,52 +10,46 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from pipeline.detection.tagger_input import TOKEN, Vocabulary
-from training import corpora
+from pipeline.detection.tagger_input import Vocabulary
 from training.distortions import distorted
-from training.grammar import LANGUAGES, Choices, Grammar
-from training.passages import Label, Passage, Stretch, joined, text_of
+from training.grammar import LANGUAGES, Grammar
+from training.passages import Label, Passage, Stretch, joined, labelled_tokens, text_of
 from training.records import Records
+from training.sentences import Sentences
 
 BATCH_TOKENS = 1200
-_LONGEST_EXAMPLE = 240
-_EXAMPLES_SORTED_TOGETHER = 6000
-_SOURCE_SHARES = {"real": 46, "sentence": 20, "block": 13, "document": 2, "form": 5, "table": 4, "data": 2, "code": 5}
-_LANGUAGE_SHARES = (42, 32, 26)
-_SWAP_CHANCE = 0.5
+_BATCH_EXAMPLES = 100
+_LENGTHS = [*range(1, 32), *range(32, 64, 4), *range(64, 128, 16), 128, 160, 200, 300]
+_SOURCE_SHARES = {"real": 52, "sentence": 19, "block": 13, "document": 1, "form": 4, "table": 3, "data": 2, "code": 6}
+_LANGUAGE_SHARES = (46, 30, 24)
+_SWAP_CHANCE = 0.45
+_RARE_WORD_CHANCE = 0.12
+_LONG_WORD = re.compile(r"(?<= )[^\W\d_]{6,}\b")
 
 
 class Examples:
-    def __init__(self, data: Path, choices: Choices, vocabulary: Vocabulary, random: Random) -> None:
-        self.real: dict[str, list[Passage]] = {language: [] for language in LANGUAGES}
-        """Sentences by language, from the files named `*-<language>.jsonl`."""
-        for path in sorted(data.glob("*.jsonl")):
-            read = corpora.unlabelled_sentences if path.stem.startswith("unlabelled") else corpora.labelled_sentences
-            self.real[path.stem.rpartition("-")[2]] += read(path)
-        words = {language: _plain_words(sentences) for language, sentences in self.real.items()}
-        known_names = {*choices["common.census_surname"], *choices["common.world_given"]}
-        self._code = corpora.code_excerpts(known_names - {word.capitalize() for word in words["en"]}, random)
-        self._grammar = Grammar(choices | {f"{language}.word": words[language] for language in words}, random)
-        self._records = Records(self._grammar, random)
-        self._vocabulary = vocabulary
+    def __init__(self, real: Sentences, code: list[Passage], grammar: Grammar, random: Random) -> None:
+        self._real = {language: _with_people_twice(sentences) for language, sentences in real.items()}
+        self._code = code
+        self._grammar = grammar
+        self._records = Records(grammar, random)
         self._random = random
 
-    def batches(self) -> Iterator[Tensor]:
-        """Examples of like length, cut to the shortest: padding would be read by the backward LSTM."""
+    def batches(self, vocabulary: Vocabulary) -> Iterator[Tensor]:
+        """Examples cut to a few lengths: the backward LSTM would read padding, and each new shape is compiled."""
+        waiting: dict[int, list[NDArray[np.int64]]] = defaultdict(list)
         while True:
-            encoded = [encode(self.passage(), self._vocabulary) for _ in range(_EXAMPLES_SORTED_TOGETHER)]
-            waiting = sorted((rows[:_LONGEST_EXAMPLE] for rows in encoded if len(rows)), key=len)
-            batches = []
-            while waiting:
-                count = min(BATCH_TOKENS // len(waiting[-1]), 100)
-                batch, waiting = waiting[-count:], waiting[:-count]
-                batches.append(torch.from_numpy(np.stack([rows[: len(batch[0])] for rows in batch])))
-            self._random.shuffle(batches)
-            yield from batches
+            if tokens := list(labelled_tokens(self.passage())):
+                words, labels, begins = zip(*tokens, strict=True)
+                rows = np.column_stack([vocabulary.rows(words), labels, begins])
+                length = max(length for length in _LENGTHS if length <= len(rows))
+                waiting[length].append(self._random.choice([rows[:length], rows[-length:]]))
+                if len(waiting[length]) == min(BATCH_TOKENS // length, _BATCH_EXAMPLES):
+                    yield torch.from_numpy(np.stack(waiting.pop(length)))
 
     def passage(self) -> Passage:
         (language,) = self._random.choices(LANGUAGES, _LANGUAGE_SHARES)
-        (count,) = self._random.choices([1, 2, 3, 6], [60, 22, 13, 5])
+        (count,) = self._random.choices([1, 2, 3, 6], [58, 23, 13, 6])
         sources = self._random.choices(list(_SOURCE_SHARES), list(_SOURCE_SHARES.values()), k=count)
         running_text = set(sources) <= {"real", "sentence"}
         separator = self._random.choice([" ", " ", " ", "\n", "\n\n"] if running_text else ["\n", "\n\n"])
@@ -65,7 +58,7 @@ class Examples:
     def _part(self, source: str, language: str) -> Passage:
         match source:
             case "real":
-                return self._with_other_names(self._random.choice(self.real[language]), language)
+                return self._varied(self._random.choice(self._real[language]), language)
             case "code":
                 return self._random.choice(self._code)
             case "form":
@@ -76,43 +69,26 @@ class Examples:
                 return self._records.data(language)
         return self._grammar.expand(source, language)
 
-    def _with_other_names(self, sentence: Passage, language: str) -> Passage:
-        """So that the model learns where names stand, not who was in the news."""
+    def _varied(self, sentence: Passage, language: str) -> Passage:
+        """With other names and rarer words, so that the model learns where names stand, not who was in the news."""
         if self._random.random() > _SWAP_CHANCE:
             return sentence
-        swapped: Passage = []
+        varied: Passage = []
         for text, label in sentence:
+            case = "lower:" if text.islower() else ""
             if label is Label.PERSON:
-                swapped += self._grammar.expand("P" if " " in text else "one_name", language)
+                varied += self._grammar.expand(case + ("P" if " " in text else "one_name"), language)
             elif label in (Label.ORG, Label.PLACE) and self._random.random() < 0.3:
-                swapped += self._grammar.expand("O" if label is Label.ORG else "T", language)
+                varied += self._grammar.expand(case + ("O" if label is Label.ORG else "T"), language)
             else:
-                swapped.append(Stretch(text, label))
-        return swapped
+                varied.append(Stretch(_LONG_WORD.sub(lambda word: self._rarer(word[0], language), text), label))
+        return varied
+
+    def _rarer(self, word: str, language: str) -> str:
+        if self._random.random() > _RARE_WORD_CHANCE:
+            return word
+        return text_of(self._grammar.expand("lower:rare" if word.islower() else "cap:rare", language))
 
 
-def encode(passage: Passage, vocabulary: Vocabulary) -> NDArray[np.int64]:
-    """The tagger's rows with two more columns: the label, and whether a stretch begins."""
-    tokens = list(TOKEN.finditer(text_of(passage)))
-    if not tokens:
-        return np.empty(0, np.int64)
-    ends = list(accumulate(len(stretch.text) for stretch in passage))
-    stretches = np.searchsorted(ends, [token.start() for token in tokens], side="right")
-    labels = np.array([stretch.label for stretch in passage])[stretches]
-    return np.column_stack([vocabulary.rows(tokens), labels, np.diff(stretches, prepend=-1) > 0])
-
-
-def _plain_words(sentences: list[Passage]) -> list[str]:
-    """Words that are seldom names here. Only German keeps its capitalised ones, which are its nouns."""
-    plain: Counter[str] = Counter()
-    named: Counter[str] = Counter()
-    for sentence in sentences:
-        for text, label in sentence:
-            words = [word for word in text.replace(",", " ").split() if word.isalpha() and len(word) > 3]
-            (plain if label is Label.PLAIN else named).update(words)
-    has_nouns_in_capitals = sum(map(str.istitle, plain)) > len(plain) / 2
-    return [
-        word
-        for word, count in plain.items()
-        if (word.islower() or (has_nouns_in_capitals and word.istitle())) and named[word.capitalize()] < count
-    ]
+def _with_people_twice(sentences: list[Passage]) -> list[Passage]:
+    return sentences + [sentence for sentence in sentences if any(label is Label.PERSON for _, label in sentence)]

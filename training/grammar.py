@@ -27,6 +27,7 @@ _REWRITES: dict[str, Callable[[str], str]] = {
     "title": lambda text: re.sub(r"(?<![\w'])\w", lambda first: first[0].upper(), text),
     "cap": lambda text: text[:1].upper() + text[1:],
     "initial": lambda text: text[:1],
+    "clipped": lambda text: re.sub(r"(?<=.{3}[^aeiou])[aeiou].*", "", text),
     "slug": lambda text: re.sub(r"\W", "", without_accents(text).lower()),
 }
 

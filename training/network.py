@@ -12,8 +12,8 @@ from pipeline.detection.tagger import KINDS, MODEL_FORMAT, NETWORK_FILE
 from pipeline.detection.tagger_input import ENTRY, GAP, GAP_COUNT, LAST_PIECE, MAX_PIECES, SHAPE, SHAPE_COUNT
 
 PIECE_WIDTH, ENTRY_WIDTH, SHAPE_WIDTH, GAP_WIDTH = 96, 24, 24, 16
-WORD_WIDTH, STATE_WIDTH = 192, 128
-DROPOUT = 0.15
+WORD_WIDTH, STATE_WIDTH = 256, 160
+DROPOUT = 0.2
 
 
 class Condensed(nn.Module):
@@ -26,7 +26,8 @@ class Condensed(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         distinct, order = ids.unique(return_inverse=True)
-        return nn.functional.embedding(order, self.reduce(self.features[distinct].float()))
+        distinct = nn.functional.pad(distinct, (0, -len(distinct) % 64))  # each new shape is compiled
+        return nn.functional.embedding(order, self.reduce(self.features[distinct].float()).float())
 
 
 class Tabulated(nn.Module):

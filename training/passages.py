@@ -1,8 +1,10 @@
 """Labelled text, kept as stretches so that it can be rewritten without tracking offsets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
+
+from pipeline.detection.tagger_input import TOKEN, Token
 
 
 class Label(IntEnum):
@@ -26,6 +28,18 @@ Passage = list[Stretch]
 
 def text_of(passage: Passage) -> str:
     return "".join([stretch.text for stretch in passage])
+
+
+def labelled_tokens(passage: Passage) -> Iterator[tuple[Token, Label, bool]]:
+    """Each token, its label, and whether it is the first of its stretch."""
+    stretches = iter(passage)
+    end, label = 0, Label.PLAIN
+    for token in TOKEN.finditer(text_of(passage)):
+        begins = token.start() >= end
+        while token.start() >= end:
+            text, label = next(stretches)
+            end += len(text)
+        yield token, label, begins
 
 
 def from_spans(text: str, spans: Iterable[tuple[int, int, Label]]) -> Passage:

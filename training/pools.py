@@ -13,7 +13,6 @@ from faker import Faker
 from faker.providers import person
 
 from training.grammar import Choices
-from training.pretrained import WordVectors
 
 _LATIN = regex.compile(r"[\p{Latin}\d][\p{Latin}\d\s'’&.,/()-]+")
 _HOME_LOCALES = {"en": ("en", "en-gb", "en-au"), "de": ("de", "de-at", "de-ch"), "it": ("it",)}
@@ -23,7 +22,6 @@ _FOREIGN_ADDRESSES = (
     "pt_BR pt_PT ro_RO sk_SK sl_SI sv_SE"
 ).split()
 _FAKER_LOCALES = {"en": ("en_US", "en_GB"), "de": ("de_DE", "de_AT", "de_CH"), "it": ("it_IT",)}
-_WIDENED_BY = 2500
 
 
 def gather_pools(random: Random) -> Choices:
@@ -47,23 +45,6 @@ def gather_pools(random: Random) -> Choices:
         "common.world_town": abroad["listed_town"],
         "common.world_address": _drawn([Faker(locale).address for locale in _FOREIGN_ADDRESSES], 250),
     }
-
-
-def widened_terms(choices: Choices, vectors: dict[str, WordVectors]) -> Choices:
-    """For each list of `*_terms`, thousands of its kind: rare words that are not names are what a tagger must learn."""
-    names_and_towns = {
-        word.lower()
-        for symbol, values in choices.items()
-        if symbol.endswith(("given", "surname", "town")) and "spliced" not in symbol
-        for word in values
-    }
-    widened = {}
-    for symbol, terms in choices.items():
-        language = symbol.partition(".")[0]
-        if symbol.endswith("_terms") and language in vectors:
-            similar = vectors[language].like(terms, _WIDENED_BY)
-            widened[symbol] = terms * 10 + [word for word in similar if word.lower() not in names_and_towns]
-    return widened
 
 
 def _local_pools(locales: tuple[str, ...], random: Random) -> Choices:

@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +15,14 @@ from spacy.vocab import Vocab
 from tokenizers import Tokenizer
 from tokenizers.models import WordPiece
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import cross_entropy, normalize
 
 from pipeline.detection.tagger_input import LEXICON_FILE, PIECES_FILE, fold, word_hash
 
 PIECE_SOURCE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORD_SOURCES = {"en": "en_core_web_lg", "de": "de_core_news_lg"}
 UNKNOWN_PIECE = 1
+_SURE = 0.95
 
 LATIN_WORD = regex.compile(r"\p{Latin}+")
 _PIECE = regex.compile(r"\p{Latin}+|0+|[\p{P}\p{Sc}\p{ASCII}]")
@@ -45,6 +47,21 @@ class WordVectors:
         wanted = set(examples)
         centre = self.vectors[[row for row, word in enumerate(self.words) if word in wanted]].mean(0)
         return [self.words[row] for row in (self.vectors @ centre).topk(count).indices.tolist()]
+
+    def sorted_into(self, groups: list[set[str]]) -> list[list[str]]:
+        """For each group, all the words that surely belong with it, by logistic regression."""
+        members = [[row for row, word in enumerate(self.words) if word in group] for group in groups]
+        known = self.vectors[list(chain.from_iterable(members))]
+        answers = torch.arange(len(groups)).repeat_interleave(torch.tensor([len(rows) for rows in members]))
+        judge = torch.nn.Linear(known.shape[1], len(groups))
+        optimizer = torch.optim.Adam(judge.parameters(), 0.02)
+        for _ in range(300):
+            drawn = torch.randint(len(known), [1024])
+            optimizer.zero_grad()
+            cross_entropy(judge(known[drawn]), answers[drawn]).backward()  # type: ignore[no-untyped-call]
+            optimizer.step()
+        sure = judge(self.vectors).softmax(1) > _SURE
+        return [list(compress(self.words, column)) for column in sure.T.tolist()]
 
 
 def build_lexicon(sources: list[WordVectors], folder: Path) -> Tensor:

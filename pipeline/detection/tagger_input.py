@@ -8,6 +8,8 @@ import re
 import string
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
 
@@ -34,6 +36,7 @@ PIECES_FILE = "pieces.json"
 LEXICON_FILE = "lexicon.npy"
 
 _LONGEST_WORD = 40
+_WORDS_REMEMBERED = 20_000
 _DIGITS_TO_ZERO = str.maketrans(string.digits, "0" * 10)
 _LETTER_CLASSES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "0" * 10)
 _RUN = re.compile("x+|X+|0+")
@@ -45,16 +48,14 @@ class Vocabulary:
     def __init__(self, folder: Path) -> None:
         self._pieces = Tokenizer.from_file(str(folder / PIECES_FILE)).compile()
         self._hashes: NDArray[np.uint32] = np.load(folder / LEXICON_FILE)
+        self._described = lru_cache(_WORDS_REMEMBERED)(self._describe)
 
     def rows(self, tokens: Sequence[Token]) -> NDArray[np.int64]:
         """One row for each of these consecutive tokens of a text."""
-        distinct: dict[str, int] = {}
-        order = [distinct.setdefault(token[0], len(distinct)) for token in tokens]
-        rows = np.array([self._describe(word[:_LONGEST_WORD]) for word in distinct], np.int64)
+        rows = np.array([self._described(token[0][:_LONGEST_WORD]) for token in tokens], np.int64)
         rows[:, ENTRY] = self._entries(rows[:, ENTRY].astype(np.uint32))
-        rows = rows[order]
         text = tokens[0].string
-        rows[1:, GAP] = [_gap(text[a.end() : b.start()]) for a, b in zip(tokens, tokens[1:], strict=False)]
+        rows[1:, GAP] = [_gap(text[a.end() : b.start()]) for a, b in pairwise(tokens)]
         return rows
 
     def _describe(self, word: str) -> list[int]:
