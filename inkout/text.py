@@ -5,9 +5,7 @@ import logging
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
-
-import msgspec
+from typing import Any, cast
 
 from pipeline.errors import NotSanitized, UsageError, internal_failure
 from pipeline.findings import Finding
@@ -111,10 +109,11 @@ class LogFilter(logging.Filter):
 
     def _masked(self, record: logging.LogRecord, extra: dict[str, object]) -> dict[str, object]:
         traceback = logging.Formatter().formatException(record.exc_info) if record.exc_info else record.exc_text
-        parts = {"msg": record.getMessage(), "exc_text": traceback, "stack_info": record.stack_info}
-        printable = msgspec.to_builtins(extra, enc_hook=str, str_keys=True)
-        masked = redact_data({**parts, **printable}, [*parts, *extra], policy=self._policy)
-        return {name: value for name, value in masked.items() if name in parts or value != printable[name]}
+        parts: dict[str, object] = {"msg": record.getMessage(), "exc_text": traceback, "stack_info": record.stack_info}
+        masker = _masker(self._policy, "document")
+        # A formatter prints any object, so any object counts by its text.
+        masked = changed_data(parts | extra, masker.mask, {*parts, *extra}, masker.limits, printable=object)
+        return cast(dict[str, object], masked)
 
 
 def _masker(

@@ -1,5 +1,6 @@
 """`inkout text`, `inkout restore` and `inkout vault`."""
 
+import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import Annotated
 import typer
 
 from inkout.cli import options as opt
-from pipeline.errors import Reason, Refused, UsageError
+from pipeline.errors import Failed, Reason, Refused, UsageError
 
 commands = typer.Typer()
 vaults = typer.Typer(help="List and forget the vaults that keep masked values.", no_args_is_help=True)
 commands.add_typer(vaults, name="vault")
 
-File = Annotated[str, typer.Argument(metavar="[FILE]", help="Standard input if left out.", show_default=False)]
+File = Annotated[str, typer.Argument(metavar="FILE", help="Standard input if left out.", show_default=False)]
 
 
 @commands.command()
@@ -78,7 +79,21 @@ def _filter(file: str, limits_name: str, change: Callable[[str], str]) -> None:
     except OSError as error:
         raise UsageError(f"The input cannot be read ({error.strerror}). Give a text file, or pipe text in.") from None
     try:
-        sys.stdout.buffer.write(content.encode(change(content.text)))
+        _write(content.encode(change(content.text)))
     except UnicodeEncodeError:
         cause = f"The result has characters that {content.encoding} lacks."
         raise Refused(Reason.UNSUPPORTED, f"{cause} Save the input as UTF-8.") from None
+
+
+def _write(content: bytes) -> None:
+    # Under `python -u`, standard output alone would take a part and say nothing.
+    output = io.BufferedWriter(sys.stdout.buffer)
+    try:
+        output.write(content)
+        output.flush()
+        sys.stdout.flush()
+        output.detach()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Failed(Reason.INTERNAL, f"The output is not complete ({error.strerror}). Write it elsewhere.") from None

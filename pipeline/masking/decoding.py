@@ -20,6 +20,8 @@ MARKS = {
 }
 NOT_TEXT = re.compile(r"\0(?:[\1-\6\x0e-\x19]|(?:[^\0]\0{1,3}){3})")
 """Exports and logs hold stray NULs. Binary files have other control codes beside them, and UTF-16 one a letter."""
+DOCUMENT = re.compile(r"\s*(?:%PDF-\d|\{\\rtf)")
+"""These can pass for text, with their words encoded so that nothing is found."""
 
 
 class Decoded(NamedTuple):
@@ -50,7 +52,7 @@ def decode(content: bytes, encodings: list[str] = ENCODINGS) -> Decoded:
         content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
     )
     match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
-    if match is None or NOT_TEXT.search(str(match)):
+    if match is None or NOT_TEXT.search(str(match)) or DOCUMENT.match(str(match)):
         raise Refused(
             Reason.UNSUPPORTED,
             "This is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark. "

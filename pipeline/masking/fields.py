@@ -23,7 +23,15 @@ ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 ONE_STRING = re.compile(rf"[\s\ufeff]*+({STRING})\s*")
 NEXT_DOCUMENT = re.compile(r"[\s\ufeff]*+(?=[\[{])")
 DOCUMENT_END = re.compile(r"[ \t]*+(?:[\r\n\[{]|\Z)")
-AMONG_OTHER_LINES = re.compile(r'^(?:\{ ?".*\}|[\[{]\r?\n(?:[ \t].*\n)++[\]}])(?=[ \t\r]*+$)', re.MULTILINE)
+AMONG_OTHER_LINES = re.compile(
+    r"""
+    ^ (?: [^{\n]*+ (?: (?<![^\n]) | (?<=[^\s|][ ]) | (?<=[:=]) ) (?P<ending_a_line> \{[ ]?" .* \} )
+        | (?P<indented> [\[{] \r?\n (?:[ \t].*\n)++ [\]}] )
+    ) (?=[ \t\r]*+$)
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+"""As in a log or in Markdown. JSON in a table's last cell stays part of the table, whose header is evidence."""
 
 # Only checks: it builds no objects, and takes numbers of any length.
 CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len, parse_float=len)
@@ -37,7 +45,7 @@ class Role(Enum):
     NUMBER = auto()
 
 
-class Field(msgspec.Struct):
+class Field(msgspec.Struct, gc=False):
     text: str
     label: str = ""
     """The last two keys above it."""
@@ -91,9 +99,10 @@ def _documents(text: str, levels: int) -> Iterator[tuple[int, int]]:
         yield gap.end(), end
         position = end
     for lines in AMONG_OTHER_LINES.finditer(text, position):
+        start, end = lines.span(lines.lastgroup or 0)
         # On a copy, since each of the parser's errors counts all lines before it.
-        if _end_of_json(lines[0], 0, levels) == len(lines[0]):
-            yield lines.span()
+        if _end_of_json(text[start:end], 0, levels) == end - start:
+            yield start, end
 
 
 def _end_of_json(text: str, start: int, levels: int) -> int | None:

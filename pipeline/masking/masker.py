@@ -54,7 +54,7 @@ class Masker:
         placeholders = iter(self.vault.placeholders(entry for pair in pairs for entry in self._entries(*pair)))
         return [edited(whole.text, _edits(whole, its, list(islice(placeholders, len(its))))) for whole, its in pairs]
 
-    def _search(self, fields: Sequence[Field]) -> list[list[Finding]]:
+    def _search(self, fields: Sequence[Field]) -> list[Sequence[Finding]]:
         try:
             detector = self.detector or detector_for(self.policy)
             return search(fields, detector, self.vault.known(), placeholder_pattern(self.policy))
@@ -63,7 +63,7 @@ class Masker:
         except Exception as error:
             raise internal_failure(error) from None
 
-    def _hits(self, field: Field, findings: list[Finding]) -> Iterator[Hit]:
+    def _hits(self, field: Field, findings: Sequence[Finding]) -> Iterator[Hit]:
         if self.reversible:
             lookalikes = placeholder_pattern(self.policy).finditer(field.text)
             findings = sorted([*findings, *(Finding(*lookalike.span(), Kind.TERM) for lookalike in lookalikes)])

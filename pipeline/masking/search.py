@@ -27,7 +27,7 @@ HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 def search(
     fields: Sequence[Field], detector: Detector, known: KnownValues, placeholders: re.Pattern[str]
-) -> list[list[Finding]]:
+) -> list[Sequence[Finding]]:
     """Return each field's findings, in order and disjoint."""
     readings = [_Reading(field, placeholders) for field in fields]
     for count in range(MOST_READINGS):
@@ -51,10 +51,11 @@ class _Reading:
 
     def __init__(self, field: Field, placeholders: re.Pattern[str]) -> None:
         self._field = field
-        self._hidden = [placeholder.span() for placeholder in placeholders.finditer(field.text)]
-        self._skipped: list[Span] = []
-        self._changed: list[Span] = []
-        self.findings: list[Finding] = []
+        # Empty tuples take no memory, and most of a million fields hold nothing.
+        self._hidden: Sequence[Span] = tuple(map(re.Match.span, placeholders.finditer(field.text)))
+        self._skipped: Sequence[Span] = ()
+        self._changed: Sequence[Span] = ()
+        self.findings: Sequence[Finding] = ()
         self.label = _readable(placeholders.sub(STAND_IN, field.label))
         self.text = self.excerpt = _shortened(_readable(field.text), self._hidden)
 
@@ -73,8 +74,8 @@ class _Reading:
             # A number cannot hold a placeholder, so it goes whole.
             in_text = [Finding(0, len(self.text), in_text[0].kind, in_text[0].score)]
         in_field = _lengthened(in_text, self._hidden)
-        self.findings = sorted(self.findings + in_field) if self.findings else in_field
-        self._hidden = sorted(self._hidden + [(found.start, found.end) for found in in_field])
+        self.findings = sorted([*self.findings, *in_field]) if self.findings else in_field
+        self._hidden = sorted([*self._hidden, *((found.start, found.end) for found in in_field)])
         self.text = _shortened(self.text, [(found.start, found.end) for found in in_text])
         self._changed = _surroundings(in_text)
         self._skipped = _between(self._changed, len(self.text))

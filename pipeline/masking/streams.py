@@ -9,7 +9,7 @@ from pipeline.masking.offsets import edited
 from pipeline.masking.restoring import restorations
 from pipeline.masking.vault import Vault
 
-OPENS_JSON = re.compile(r'\A[\s\ufeff]*+["\[{]|\n[\[{]')
+OPENS_JSON = re.compile(r'\A[\s\ufeff]*+["\[{]|\n[\[{]|\{ ?"')
 BLANK = re.compile(r"[\s\ufeff]*")
 
 
@@ -57,4 +57,4 @@ class StreamRestorer:
     def _look_for_json(self, text: str) -> None:
         text = self._context + self._placeholders.sub("x", text)
         self._may_be_json = self._may_be_json or bool(OPENS_JSON.search(text))
-        self._context = "" if BLANK.fullmatch(text) else f"x{text[-1]}"
+        self._context = "" if BLANK.fullmatch(text) else f"x{text[-2:]}"

@@ -94,10 +94,6 @@ class Vault:
         issued = self._current().entries if placeholders else {}
         return {placeholder: issued[placeholder] for placeholder in placeholders if placeholder in issued}
 
-    def value_of(self, placeholder: str) -> str | None:
-        entry = self.entries([placeholder]).get(placeholder)
-        return entry.value if entry else None
-
     def known(self) -> KnownValues:
         numbering = self._current()
         with self._lock:

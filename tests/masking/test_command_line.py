@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -64,6 +65,21 @@ def test_a_value_that_the_encoding_lacks_is_not_mangled():
 def test_what_is_not_text_is_refused(content):
     with pytest.raises(inkout.Refused, match="not text"):
         run("text", content=content)
+
+
+@pytest.mark.parametrize("content", [b"%PDF-1.4\n%\x93\x8c\x8b\x9e\n1 0 obj", rb"{\rtf1 J\'f6rg}"])
+def test_a_document_that_looks_like_text_is_refused(content):
+    with pytest.raises(inkout.Refused, match="inkout sanitize"):
+        run("text", content=content)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named():
+    with Path("/dev/full").open("wb") as full:
+        command = [sys.executable, "-m", "inkout", "text"]
+        result = subprocess.run(command, input=b"123", stdout=full, stderr=subprocess.PIPE, check=False)
+    assert result.returncode == 1
+    assert result.stderr.startswith(b"inkout: The output is not complete (No space left")
 
 
 def test_stray_nuls_stay_where_they_are():

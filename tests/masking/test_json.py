@@ -38,6 +38,8 @@ NIALL = 'Niall "Ned" O\'Varra'
         ),
         ('starting\n{"phone":3023125042}\n{"to":"pia@example.org', 'starting\n{"phone":"[PHONE_1]"}\n{"to":"[EMAIL_1]'),
         ('```json\n{\n  "phone": 3023125042\n}\n```', '```json\n{\n  "phone": "[PHONE_1]"\n}\n```'),
+        ('14:32 INFO got {"phone": 3023125042}\r\n', '14:32 INFO got {"phone": "[PHONE_1]"}\r\n'),
+        ('phone\tmore\n3023125042\t{"a": 1}\n3023125043\t{}', 'phone\tmore\n[PHONE_1]\t{"a": 1}\n[PHONE_2]\t{}'),
         ("4111111111111111", "[CARD_1]"),
     ],
 )

@@ -35,7 +35,7 @@ def containers(strings):
 
 
 documents = dumped(containers(plain))
-texts = plain | documents | st.lists(plain | documents, max_size=3).map("\n".join)
+texts = plain | documents | st.builds(str.join, st.sampled_from(["\n", ": "]), st.lists(plain | documents, max_size=3))
 
 
 def law(*strategies):

@@ -36,6 +36,14 @@ def test_extra_values_are_masked(log, who):
     assert "sandt" not in log.output()
 
 
+def test_extra_values_without_personal_data_keep_their_types():
+    extra = {"took_s": 0.73, "body": b"ok", "error": KeyError(7), "sizes": {"pages": [1, 2]}}
+    record = logging.makeLogRecord({"msg": "done", "password": b"otter-91", **extra})
+    inkout.LogFilter().filter(record)
+    assert {name: getattr(record, name) for name in extra} == extra
+    assert "otter" not in str(record.password)
+
+
 def test_tracebacks_are_masked_with_their_causes(log):
     try:
         raise RuntimeError("not delivered") from KeyError(ADDRESS)

@@ -35,6 +35,10 @@ def issue(vault, *values, kind=Kind.PERSON):
     return " ".join(vault.placeholders([(kind, value) for value in values]))
 
 
+def values_of(vault, placeholders):
+    return [entry.value for entry in vault.entries(placeholders).values()]
+
+
 @pytest.mark.parametrize(
     ("kind", "values", "endings"),
     [
@@ -55,7 +59,7 @@ def test_any_number_of_variants_get_placeholders_of_their_own():
     values = [f"Ann{' ' * (1 + n // 200)}Lee{' ' * (n % 200)}" for n in range(18_000)]
     placeholders = vault.placeholders([(Kind.PERSON, value) for value in values])
     assert all(map(vault.form.pattern.fullmatch, placeholders))
-    assert list(map(vault.value_of, placeholders)) == values
+    assert values_of(vault, placeholders) == values
 
 
 def test_a_named_vault_outlives_its_session():
@@ -86,7 +90,7 @@ def test_processes_agree_on_every_number():
     with ThreadPoolExecutor() as threads:
         results = list(threads.map(lambda writer: json.loads(writer.communicate("\n")[0]), writers))
     vault = Vault("shared", Policy())
-    assert all(vault.value_of(placeholder) == value for result in results for value, placeholder in result.items())
+    assert all(values_of(vault, list(result.values())) == list(result) for result in results)
     assert len({placeholder for result in results for placeholder in result.values()}) == 60
 
 
@@ -102,7 +106,7 @@ def test_a_forgotten_vault_is_gone_also_for_whoever_has_it_open():
     forget_vault("case")
     assert list(vault_path("case").parent.iterdir()) == []
     assert issue(Vault("case", Policy()), "Dalia Wexcombe") == "[PERSON_1]"
-    assert vault.value_of("[PERSON_1]") == "Dalia Wexcombe"
+    assert values_of(vault, ["[PERSON_1]"]) == ["Dalia Wexcombe"]
     assert not vault.known().find("Corin Ashgrove")
 
 
