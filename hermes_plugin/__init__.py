@@ -8,7 +8,7 @@ def register(ctx: Any) -> None:
 
     The guards import from Hermes only as they run. In a version that lacks something, they then refuse to send.
     """
-    from . import commands, detours, redactions, tools, turns, wire
+    from . import commands, detours, evidence, redactions, tools, turns, wire
 
     wire.guard()
     ctx.register_middleware("llm_execution", turns.send_masked)
@@ -17,3 +17,4 @@ def register(ctx: Any) -> None:
     detours.guard()
     redactions.make_recognizable(tools.is_running)
     commands.register(ctx)
+    evidence.register(ctx)

@@ -6,6 +6,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
+from inkout.hermes import evidence
 from inkout.hermes import routes as hermes
 from inkout.service import job_routes, state_routes, text_routes
 from inkout.service.context import Service
@@ -14,7 +15,7 @@ from inkout.service.guard import DOCS_FILES, Guard
 from inkout.service.settings import Settings
 from inkout.web import routes as web
 
-ROUTERS = [job_routes.router, text_routes.router, state_routes.router, web.router, hermes.router]
+ROUTERS = [job_routes.router, text_routes.router, state_routes.router, web.router, hermes.router, evidence.router]
 PUBLIC = {"/healthz", *web.FILES}
 """The paths that need no token."""
 

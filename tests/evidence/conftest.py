@@ -1,0 +1,3 @@
+from tests.hermes.conftest import network, shared_service
+
+__all__ = ["network", "shared_service"]
