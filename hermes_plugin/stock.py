@@ -17,10 +17,13 @@ PACKAGES = ("agent.", "tools.")
 SENTENCE = re.compile(r"\S(?:[^\n.!?]++|[.!?](?! ))*+[.!?]?")
 TELLING_LENGTH = 20
 """A shorter sentence could be anyone's, so it counts only between two longer ones."""
+OPENING = 60
+"""A sentence that Hermes fills in, with a date say, counts up to that place if it agrees for so long."""
 LONGEST_TEXT = 200_000
 """What is longer is a picture or a file."""
 
 _sentences: set[str] = set()
+_by_opening: dict[str, str] = {}
 _modules: set[str] = set()
 _learning = threading.Lock()
 
@@ -37,7 +40,9 @@ def _learn(module: str) -> None:
     _modules.add(module)
     with suppress(AttributeError, ImportError, OSError):
         code = sys.modules[module].__loader__.get_code(module)  # type: ignore[union-attr]
-        _sentences.update(sentence.rstrip() for text in _texts(code) for sentence in SENTENCE.findall(text))
+        sentences = [sentence.rstrip() for text in _texts(code) for sentence in SENTENCE.findall(text)]
+        _sentences.update(sentences)
+        _by_opening.update({sentence[:OPENING]: sentence for sentence in sentences if len(sentence) >= OPENING})
 
 
 def _texts(holder: object) -> Iterator[str]:
@@ -56,6 +61,10 @@ def _texts(holder: object) -> Iterator[str]:
 
 @lru_cache(maxsize=1024)
 def _passages(text: str) -> list[str]:
-    runs = groupby(SENTENCE.finditer(text), lambda sentence: sentence[0].rstrip() in _sentences)
-    telling = ([sentence for sentence in run if len(sentence[0]) >= TELLING_LENGTH] for own, run in runs if own)
-    return [text[run[0].start() : run[-1].end()] for run in telling if run]
+    passages = []
+    for is_own, run in groupby(SENTENCE.finditer(text), lambda sentence: sentence[0].rstrip() in _sentences):
+        if not is_own:
+            passages += [own for said in run if (own := _by_opening.get(said[0][:OPENING])) and own in said[0]]
+        elif telling := [sentence for sentence in run if len(sentence[0]) >= TELLING_LENGTH]:
+            passages.append(text[telling[0].start() : telling[-1].end()])
+    return passages

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from converters import office
 from converters.tessdata import missing_languages
 from converters.runner import active_sandbox
+from inkout.hermes import install as hermes_install
 from pipeline.home import home_folder
 from pipeline.policy import Policy
 
@@ -38,7 +39,9 @@ def checks(policy: Policy) -> Iterator[Check]:
     yield _opencv()
     yield _detector(policy)
     yield _sandbox()
-    yield _home()
+    yield (home := _home())
+    if home.passed:
+        yield from map(Check._make, hermes_install.diagnose())
 
 
 def _installed(subject: str, missing_apt: list[str], brew: str) -> Check:

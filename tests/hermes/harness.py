@@ -11,6 +11,7 @@ with hermes.terminal() as chat:
 import json
 import os
 import pty
+import re
 import select
 import signal
 import subprocess
@@ -24,7 +25,8 @@ import psutil
 ROOT = Path(__file__).parents[2]
 HERMES = ROOT / ".venv-hermes/bin/hermes"
 MODES = {"chat": "chat_completions", "responses": "codex_responses", "anthropic": "anthropic_messages"}
-PATIENCE_S = 180
+SETTINGS = "plugins.entries.inkout.settings"
+PATIENCE_S = 90
 
 # Only watches: it notes each answer, and holds Hermes' exit until the title call is over.
 WITNESS = """
@@ -54,7 +56,7 @@ def wait_for(condition, what):
 
 
 class Hermes:
-    """One profile with its working directory. Changes to `config` count from the next start."""
+    """One profile with its working directory. Changes to `config` count from the next start or turn."""
 
     def __init__(self, network, folder, provider, inkout_home, mode="chat", plugin=True):
         self.network, self.provider = network, provider
@@ -128,7 +130,7 @@ class Hermes:
         try:
             with self.network.process([HERMES, "chat"], stdin=screen, stdout=screen, stderr=screen, **options):
                 chat = Terminal(self, keyboard)
-                chat.read_until(lambda: "❯" in chat.shown)
+                chat.read_until(lambda shown: "❯" in shown)
                 yield chat
         finally:
             os.close(keyboard)
@@ -138,36 +140,43 @@ class Hermes:
 class Terminal:
     def __init__(self, hermes, keyboard):
         self._hermes, self._keyboard = hermes, keyboard
-        self.shown = ""
+        self._output = b""
+
+    @property
+    def shown(self):
+        """All that the screen has shown since the last line was typed."""
+        while select.select([self._keyboard], [], [], 0)[0]:
+            self._output += os.read(self._keyboard, 2**16)
+        return re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]|\r", "", self._output.decode(errors="replace"))
 
     def say(self, prompt):
         before = len(self._hermes.answers)
         self._type(prompt)
-        self.read_until(lambda: len(self._hermes.answers) > before and "╰─" in self.shown)
+        self.read_until(lambda shown: len(self._hermes.answers) > before and "⚕ Hermes" in shown)
         return self._hermes.answers[-1]
+
+    def attach(self, picture):
+        self.slash(f"/image {picture}", until="Attached image")
 
     def slash(self, line, until):
         """Return what the screen showed after the line was typed."""
         self._type(line)
-        self.read_until(lambda: until in self.shown)
+        self.read_until(lambda shown: until in shown)
         return self.shown
 
     def read_until(self, condition):
-        def look():
-            while select.select([self._keyboard], [], [], 0)[0]:
-                self.shown += os.read(self._keyboard, 2**16).decode(errors="replace")
-            return condition()
-
-        wait_for(look, self)
+        wait_for(lambda: condition(self.shown), self)
 
     def __str__(self):
-        return f"the terminal, which shows {self.shown[-2000:]!r}"
+        lines = dict.fromkeys(line.strip(" ─") for line in self.shown.splitlines())
+        return "the terminal, which shows:\n" + "\n".join(lines)[-3000:]
 
     def _type(self, line):
-        self.shown = ""
+        self._hermes.save_config()
+        self._output = b""
         # As a paste, with Enter only once it shows: Hermes takes a quick Enter for part of the text.
         os.write(self._keyboard, f"\x1b[200~{line}\x1b[201~".encode())
-        self.read_until(lambda: line.split()[-1] in self.shown)
+        self.read_until(lambda shown: line.split()[-1] in shown)
         os.write(self._keyboard, b"\r")
 
 
@@ -197,6 +206,15 @@ class Service:
                 if "serve" in (process.info["cmdline"] or ()) and lock in (file.path for file in process.open_files()):
                     return [process, *process.children(recursive=True)]
         return []
+
+    @contextmanager
+    def frozen(self):
+        server = self.processes()[0]
+        server.suspend()
+        try:
+            yield
+        finally:
+            server.resume()
 
     def kill(self):
         processes = self.processes()

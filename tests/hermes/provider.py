@@ -39,6 +39,11 @@ class Received:
         """All of the request but its tools, as JSON."""
         return json.dumps({key: value for key, value in self.body.items() if key != "tools"}, ensure_ascii=False)
 
+    @property
+    def results(self):
+        """The tool results in a Chat Completions request, oldest first."""
+        return [message["content"] for message in self.body["messages"] if message["role"] == "tool"]
+
 
 class Provider:
     def __init__(self, origin):
