@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so `--help` waits for nothing."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -23,6 +25,8 @@ app.add_typer(doctor.commands)
 
 
 def main() -> None:
+    # At exit Python would search every loaded module for garbage, a sixth of a short command.
+    atexit.register(gc.freeze)
     try:
         app()
     except (NotSanitized, UsageError) as error:

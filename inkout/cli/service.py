@@ -73,7 +73,7 @@ def worker(
     with closing(Broker(redis_url())) as broker:
         broker.wait_for_redis()
     with running_workers(workers or workers_that_fit(), chosen) as programs:
-        logging.getLogger(__name__).info("Started %d workers on: %s", len(programs), queues)
+        logging.getLogger(__name__).info("Workers: %d. Queues: %s.", len(programs), queues)
         signal.pause()
 
 
@@ -136,7 +136,7 @@ def status(
     jobs = client.ask("GET", f"/v1/jobs/{quote(job, safe='')}").body if job else None
     shown = [jobs] if jobs else client.ask("GET", "/v1/jobs?count=20").body["jobs"]
     if not job and not as_json:
-        state = client.health.get("message") or "{workers} workers, {open_jobs} open jobs.".format_map(client.health)
+        state = client.health.get("message") or "Workers: {workers}. Open jobs: {open_jobs}.".format_map(client.health)
         print(f"The service runs at {client.url}. {state}")
     for view in shown:
         print(json.dumps(view) if as_json else f"{view['id']}  {view['status']:9}  {_details(view)}")
@@ -146,7 +146,8 @@ def status(
 def _run_until_stopped() -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("inkout").setLevel(logging.INFO)
-    for stop in (signal.SIGINT, signal.SIGTERM):
+    under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    for stop in (signal.SIGINT, signal.SIGTERM, *([] if under_nohup else [signal.SIGHUP])):
         signal.signal(stop, lambda *_: sys.exit(0))
 
 

@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from inkout.service.jobs import Jobs
 from pipeline.errors import Reason, Refused, UsageError
 from pipeline.home import home_folder
-from pipeline.limits import Limits, load_limits
+from pipeline.limits import MIB, Limits, load_limits
 from pipeline.policy import PRESETS, Policy, load_policy
 from workers.options import Options
 
@@ -51,7 +51,7 @@ CurrentService = Annotated[Service, Depends(_current_service)]
 async def body_chunks(request: Request, most_bytes: int) -> AsyncGenerator[bytes, None]:
     """The request's body, cut off with `Refused` as soon as it is known to be too large."""
     advice = "Split it, or ask the operator to raise the limit."
-    too_large = Refused(Reason.TOO_LARGE, f"The request is larger than {most_bytes:,} bytes. {advice}")
+    too_large = Refused(Reason.TOO_LARGE, f"The request is larger than {most_bytes / MIB:.3g} MiB. {advice}")
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
     size = 0

@@ -1,8 +1,10 @@
 """Stands before every route, so that none can forget the token, and no stranger's body is read."""
 
+import asyncio
 import base64
 import logging
 import secrets
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -19,6 +21,7 @@ DOCS_FILES = "/docs/files"
 DOCS = ("/docs", "/openapi.json")
 """Below these, a browser asks for the token as a password. No other route takes that: browsers send it unasked."""
 
+HEAR_OUT_S = 5
 ALWAYS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
 
 log = logging.getLogger(__name__)
@@ -32,13 +35,28 @@ class Guard:
         self._public = public
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        refusal = self._refusal(scope["path"], headers)
+        # Some clients read nothing until all is sent. Hanging up on them would lose the answer, and its Retry-After.
+        hear_out = not refusal and headers.get("connection") == "close" and "expect" not in headers
+
+        async def receive_noting_the_end() -> Message:
+            nonlocal hear_out
+            message = await receive()
+            hear_out &= message.get("more_body", False)
+            return message
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(ALWAYS)
+                with suppress(TimeoutError):
+                    until = time.monotonic() + HEAR_OUT_S
+                    while hear_out and message["status"] >= 400:
+                        await asyncio.wait_for(receive_noting_the_end(), until - time.monotonic())
             await send(message)
 
         try:
-            await (self._refusal(scope["path"], Headers(scope=scope)) or self._app)(scope, receive, send_with_headers)
+            await (refusal or self._app)(scope, receive_noting_the_end, send_with_headers)
         except ClientDisconnect:
             pass
         except Exception as error:

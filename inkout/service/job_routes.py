@@ -5,7 +5,7 @@ import shutil
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request
@@ -86,7 +86,7 @@ class JobList(BaseModel):
 
 
 def view_of(job: Job, jobs: Jobs) -> JobView:
-    facts = {"id": job.id, "door": job.record.door, "admitted_at": job.record.admitted_at}
+    facts: dict[str, Any] = {"id": job.id, "door": job.record.door, "admitted_at": job.record.admitted_at}
     if outcome := jobs.outcome(job):
         pages = len(_page_files(outcome))
         facts |= msgspec.structs.asdict(outcome)

@@ -61,7 +61,7 @@ def serve(settings: Settings, port: int, workers: int, options: Options, watch: 
         app = create_app(Service(jobs, options, address.owner_key), settings, address.token)
         listener.listen()
         stack.enter_context(published(address))
-        log.info("Ready at %s, with %d workers. The token is in %s/service.json.", address.url, workers, home_folder())
+        log.info("Ready at %s. Workers: %d. The token is in %s/service.json.", address.url, workers, home_folder())
         # The operator's own token outlives this run, so it stays out of the log.
         print(f"Open {address.url}/#token={'$INKOUT_TOKEN' if settings.token else address.token}", flush=True)
         # No access log: a query can hold a file's name.

@@ -13,7 +13,7 @@ class Settings(BaseSettings):
     """The address to listen on."""
     host_names: str = "localhost,127.0.0.1,::1"
     """The names by which requests may call the service."""
-    token: str | None = Field(None, pattern=r"^[!-~]{16,}$")
+    token: str | None = Field(default=None, pattern=r"^[!-~]{16,}$")
     """Without it, each start makes a new one."""
     backlog: PositiveInt = 1000
     """Open jobs at which new ones are turned away. Attachments are counted apart."""

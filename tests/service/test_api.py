@@ -2,6 +2,7 @@ import json
 import shutil
 import socket
 import stat
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -151,6 +152,13 @@ def test_an_upload_of_unknown_length_is_cut_off_at_the_limit(service):
         connection.sendall(f"{head}Transfer-Encoding: chunked\r\n\r\n{10 * MOST_BYTES:x}\r\n".encode())
         connection.sendall(bytes(2 * MOST_BYTES))
         assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_a_client_that_reads_only_after_sending_hears_why(service):
+    connection = HTTPConnection(urlsplit(service.url).netloc, timeout=60)
+    headers = {"Authorization": f"Bearer {service.token}", "Connection": "close"}
+    connection.request("POST", "/v1/jobs", bytes(30 * MOST_BYTES), headers)
+    assert json.load(connection.getresponse())["reason"] == "too_large"
 
 
 @pytest.mark.parametrize(

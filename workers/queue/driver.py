@@ -80,7 +80,7 @@ class Driver:
                 self._stopping.wait(CHECK_EVERY_S)
 
     def _listen(self) -> None:
-        with self._broker.redis.pubsub(ignore_subscribe_messages=True) as endings:  # type: ignore[no-untyped-call]
+        with self._broker.redis.pubsub(ignore_subscribe_messages=True) as endings:
             endings.subscribe(ENDINGS)
             while not self._stopping.is_set():
                 started = time.thread_time()
