@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv --quiet --system-certs pip install --compile-bytecode
 HERMES := hermes-agent[anthropic,web]==0.19.0
 
-.PHONY: run test lint smoke faults bench install-check programs test-programs
+.PHONY: model run test lint smoke faults bench install-check programs test-programs
 
 run: programs .venv/installed
 	$(BIN)/inkout sanitize fixtures/samples -o out
@@ -33,6 +33,17 @@ lint: .venv/installed
 bench: test-programs .venv/installed .venv-hermes/installed build/spacy
 	$(BIN)/python -m benchmarks $(TOPICS)
 
+# Trains the tagger again (docs/model-card.md): make model DATA=folder
+model: build/training
+	$(INSTALL) --python $</bin/python --requirement training/requirements.txt
+	$</bin/python -m training '$(DATA)' $</downloads pipeline/detection/model
+
+build/training: | .venv/installed
+	micromamba create --yes --quiet --prefix $(CURDIR)/$@.partial/downloads --channel conda-forge --no-deps \
+		spacy-model-en_core_web_lg spacy-model-de_core_news_lg nltk_data
+	mv $@.partial $@
+	$(PYTHON) -m venv $@
+
 programs:
 	@scripts/install-programs
 
@@ -44,7 +55,7 @@ test-programs:
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
 	$(INSTALL) --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
 	@# The sandbox shows our code read-only, so its children could not cache bytecode themselves.
-	$(BIN)/python -m compileall -q converters pipeline
+	$(BIN)/python -m compileall -q converters pipeline workers inkout
 	touch $@
 
 .venv-hermes/installed: | .venv/installed

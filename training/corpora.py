@@ -19,7 +19,22 @@ _MASC_LEFT_OUT = {"email", "face-to-face", "telephone", "travel-guides", "debate
 _SPACE_OF_A_TOKENIZER = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)|(?<=[(\[$]) ")
 
 _CODE_PACKAGES = "torch sympy networkx numpy jinja2 fsspec spacy onnx typer setuptools rich urllib3 pygments".split()
-_CODE_SUFFIXES = {".py", ".pyi", ".h", ".md", ".rst", ".txt", ".cmake", ".yaml", ".toml", ".cfg", ".js", ".css", ".html", ""}
+_CODE_SUFFIXES = {
+    ".py",
+    ".pyi",
+    ".h",
+    ".md",
+    ".rst",
+    ".txt",
+    ".cmake",
+    ".yaml",
+    ".toml",
+    ".cfg",
+    ".js",
+    ".css",
+    ".html",
+    "",
+}
 _CODE_FILES_A_PACKAGE = 250
 _CAPITALISED = re.compile(r"\b[A-Z][^\W\d_A-Z]+\b")
 _MAY_NAME_PEOPLE = re.compile(r"(?i)author|copyright|contribut|thanks|maintain|et al\b|\w@\w+\.|\b(?:19|20)\d\d\b")

@@ -18,7 +18,7 @@ Choices = dict[str, list[str]]
 
 _HEADING = re.compile(r"\[(\w+)\]")
 _WEIGHT = re.compile(r"(\d+)\* ")
-_SLOT = re.compile(r"\{([^{}]*\|[^{}]*|[#%?]+|(?:\w+:)*[\w.]+)\}")
+_SLOT = re.compile(r"\{([^{}]*\|[^{}]*|(?:\w+:)*(?:[#%?]+|[\w.]+))\}")
 _CHARACTERS = {"#": string.digits, "%": "123456789", "?": string.ascii_uppercase}
 _SEPARATORS = {"prose": " ", "lines": "\n", "list": ", ", "cells": "\t"}
 _REWRITES: dict[str, Callable[[str], str]] = {

@@ -12,19 +12,23 @@ _WIDENED_BY = 4000
 
 def word_lists(choices: Choices, real: Sentences, vectors: dict[str, WordVectors]) -> Choices:
     lists = {f"{language}.word": _plain_words(sentences) for language, sentences in real.items()}
-    listed = {kind: _listed(choices, kind) for kind in ("given", "surname", "town")}
-    names = {word.lower() for words in listed.values() for word in words}
+    people, towns = _listed(choices, "given") | _listed(choices, "surname"), _listed(choices, "town")
+    names = {word.lower() for word in people | towns}
     for language, words in vectors.items():
         plain = set(lists[f"{language}.word"])
         for symbol, terms in choices.items():
             if symbol.startswith(f"{language}.") and symbol.endswith("_terms"):
-                similar = [word for word in words.like(terms, _WIDENED_BY) if word.lower() not in names]
+                similar = _but_names(words.like(terms, _WIDENED_BY), names)
                 lists[symbol] = terms * 10 + similar
                 plain.update(similar)
-        rare, given, surnames, _ = words.sorted_into([plain, *(group - plain for group in listed.values())])
-        lists[f"{language}.rare_word"] = [word for word in rare if word.lower() not in names and len(word) > 4]
-        lists[f"{language}.likely_given"], lists[f"{language}.likely_surname"] = given, surnames
+        rare, likely_names, _ = words.sorted_into([plain, people - plain, towns - plain])
+        lists[f"{language}.rare_word"] = _but_names(rare, names)
+        lists[f"{language}.likely_name"] = [word for word in likely_names if word.istitle()]
     return lists
+
+
+def _but_names(words: list[str], names: set[str]) -> list[str]:
+    return [word for word in words if len(word) > 3 and not word.isupper() and word.lower() not in names]
 
 
 def _listed(choices: Choices, kind: str) -> set[str]:
