@@ -9,25 +9,28 @@ from benchmarks.report import Row, speed_row
 from benchmarks.text_accuracy import DEV, by_inkout, by_presidio, records_of
 from fixtures.people import LANGUAGES, invent_person, phrases
 from pipeline.detection import misread
-from pipeline.detection.detector import NUMBER_FINDERS, STRICT_FINDERS, WORD_FINDERS
-from pipeline.detection.forms import find_in_forms
+from pipeline.detection.detector import NUMBER_FINDERS, STRICT_FINDERS, WORD_FINDERS, detector_for
 from pipeline.detection.known import KnownValues
 from pipeline.detection.plain import Plain
+from pipeline.detection.rule import Finder
 from pipeline.detection.scripts import find_unread
-from pipeline.detection.spans import Stretches
+from pipeline.detection.structure import Structure
 from pipeline.detection.tables import find_tables
 from pipeline.findings import Kind
+from pipeline.policy import Policy
 
 MILLION = 1_000_000
 PAGE = 3000
 
 HOSTILE = (
-    *["a", "A", "1", "я", "@", "\\", "%", '"', ",", "\t", "\n"],
-    *("1 ", "1.", "1-", "12:", "+1", "01 ", "a.", "a@", "a@a.", "a-", "a\u200b", "%41", " ", "Aa ", "A. ", "Aa, ", "a,b\n"),
-    *("DE11 ", "4111 ", "12345 Aa ", "1 Aa ", "Via ", "Dr. ", "tel ", "name: ", "password ", "http://a:", "eyJ", "curl "),
-    "-----BEGIN PRIVATE KEY-----",
-)  # fmt: skip
+    *'aA1я@\\%", \t\n(<',
+    *("1 ", "1.", "1-", "12:", "+1", "01 ", "a.", "a@", "a@a.", "a-", "a\u200b", "%41", "Aa ", "A. ", "Aa, "),
+    *("a,b\n", "DE11 ", "4111 ", "12345 Aa ", "1 Aa ", "Via ", "Dr. ", "tel ", "name: ", "password ", "http://a:"),
+    *("eyJ", "curl ", "-----BEGIN PRIVATE KEY-----"),
+)
 """Each is repeated, since a pattern backtracks most where it can start everywhere and finish nowhere."""
+
+Search = Callable[[str], object]
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -47,48 +50,50 @@ def invented_prose(length: int) -> str:
     return "\n".join(sentences)
 
 
-def searches() -> dict[str, Callable[[str], object]]:
+def searches() -> dict[str, Search]:
     """Everything that runs over a whole text, but the tagger."""
-    nowhere, known = Stretches([]), KnownValues()
+    known = KnownValues()
     known.add("Aaaa Aaab", Kind.PERSON)
     known.add("1111 1111 1112", Kind.ID)
-    finders = (
-        WORD_FINDERS
-        | NUMBER_FINDERS
-        | misread.FINDERS
-        | {kind.lower(): finder for kind, finder in STRICT_FINDERS.items()}
-    )
-    finders |= {
-        "scripts": partial(find_unread, scripts=("Latin",)),
-        "labels": partial(find_in_forms, tagged=nowhere, headers=nowhere),
-    }
-    return {
-        name: lambda text, finder=finder: list(finder(text))
-        for name, finder in (finders | {"tables": find_tables}).items()
-    } | {
+    finders = WORD_FINDERS | NUMBER_FINDERS | misread.FINDERS
+    finders |= {kind.lower(): finder for kind, finder in STRICT_FINDERS.items()}
+    finders["scripts"] = partial(find_unread, scripts=("Latin",))
+    return {name: partial(_exhaust, finder) for name, finder in finders.items()} | {
+        "tables": lambda text: list(find_tables(text)),
+        "labels": lambda text: Structure(text, None).weigh([]),
         "decoding": Plain,
         "repairing": misread.repaired,
         "known values": known.find,
     }
 
 
+def _exhaust(finder: Finder, text: str) -> object:
+    return list(finder(text))
+
+
+def _rate(find: Search, texts: list[str]) -> float:
+    for text in texts[:20]:
+        find(text)
+    return sum(map(len, texts)) / cpu_seconds(lambda: list(map(find, texts)))
+
+
 def _beside_presidio(what: str, texts: list[str]) -> Row:
-    rates = []
-    for find in (by_inkout, by_presidio):
-        find(texts[0])
-        rates.append(sum(map(len, texts)) / cpu_seconds(lambda find=find: list(map(find, texts))))
-    return speed_row(f"characters a CPU second, {what}", *rates, 2)
+    return speed_row(f"characters a CPU second, {what}", _rate(by_inkout, texts), _rate(by_presidio, texts), 2)
+
+
+def _pages(text: str) -> list[str]:
+    return [text[start : start + PAGE] for start in range(0, len(text), PAGE)]
+
+
+def _rules_alone() -> Row:
+    milliseconds = 1000 * PAGE / _rate(detector_for(Policy()).by_rules, _pages(invented_prose(100 * PAGE)))
+    return Row("CPU ms of the rules for a page of 3,000 characters", f"{milliseconds:.1f}", "", "4", milliseconds <= 4)
 
 
 def _growth() -> Row:
     short, long = (cpu_seconds(partial(by_inkout, invented_prose(length))) for length in (MILLION, 10 * MILLION))
-    return Row(
-        "CPU seconds for 1 MB and 10 MB",
-        f"{short:.1f} and {long:.1f} ({long / short:.1f}x)",
-        "",
-        "12x",
-        long < 12 * short,
-    )
+    ours = f"{short:.1f} and {long:.1f} ({long / short:.1f}x)"
+    return Row("CPU seconds for 1 MB and 10 MB", ours, "", "12x", long < 12 * short)
 
 
 def _worst_case() -> Row:
@@ -101,20 +106,15 @@ def _worst_case() -> Row:
 
     slowest = sorted(pairs, key=partial(seconds, length=MILLION // 20))[-10:]
     worst, (name, unit) = max((seconds(pair, MILLION), pair) for pair in slowest)
-    return Row(
-        "CPU seconds of the slowest search on a million hostile characters",
-        f"{worst:.2f} ({name} on `{unit!r}`)",
-        "",
-        "1",
-        worst <= 1,
-    )
+    what = "CPU seconds of the slowest search on a million hostile characters"
+    return Row(what, f"{worst:.2f} ({name} on `{unit!r}`)", "", "1", worst <= 1)
 
 
 def measure() -> Iterator[Row]:
     if DEV.is_dir():
         sentences = [record["text"] for name in ("prompts-en", "social-en", "web-en") for record in records_of(name)]
-        whole = "\n".join(sentences)
-        yield _beside_presidio("English sentences", sentences)
-        yield _beside_presidio("English pages", [whole[start : start + PAGE] for start in range(0, len(whole), PAGE)])
+        yield _beside_presidio("English sentences", sentences[::2])
+        yield _beside_presidio("English pages", _pages("\n".join(sentences)))
+    yield _rules_alone()
     yield _growth()
     yield _worst_case()

@@ -15,9 +15,11 @@ from pipeline.detection.streets import (
     FRENCH_STREETS,
     GERMAN_LINKS,
     GERMAN_STREETS,
+    GERMAN_WORDS,
     HOUSE_NAME,
     HOUSE_NUMBER,
     ITALIAN_STREETS,
+    ITALIAN_WORDS,
     NO_STREETS,
     POSTCODE_AND_TOWN,
     ROMANCE_LINKS,
@@ -27,7 +29,7 @@ from pipeline.detection.streets import (
     US_STATES,
     WORD,
 )
-from pipeline.detection.words import is_common
+from pipeline.detection.words import is_common, listed
 from pipeline.findings import Finding, Kind
 
 REACH = 120
@@ -48,11 +50,15 @@ _STREET_NAME = pattern(
     rf"(?:[ \n]{ROMANCE_LINKS}?(?:\p{{Lu}}[\p{{L}}'-]{{1,40}}|\p{{Lu}}\.\p{{L}}*|\d\d?(?= \p{{Lu}}))){{1,5}}"
     r",?[ \n](?:n[.°] ?|nr\. ?|civico )?))"
 )
+_MARKS_TO_SPACES = str.maketrans(dict.fromkeys("\"'()[],:;=>|", " "))
+_LAST_WORDS = (*listed(GERMAN_WORDS), "ring", "nr.")
+_FIRST_WORDS = {*listed(ITALIAN_WORDS), "straße", "platz", "allee"}
 _NO_STREET = pattern(rf"(?i)\b{NO_STREETS}\b")
 _STREET_WORD = pattern(rf"(?i)(?:\w {ENGLISH_STREETS}|\w[ -]?{GERMAN_STREETS})(?!\w)|\b{ITALIAN_STREETS} \w")
 _YEAR = pattern(r"(?:19|20)\d\d")
 _BOX = pattern(
-    r"\b(?:(?i:p\.? ?o\.? box|postfach|casella postale) \d{1,6}(?: \d\d){0,3}|(?:Unit|PSC) \d{1,5},? Box \d{1,5})\b"
+    r"\b(?:(?i:p\.? ?o\.? box|postfach|casella postale) \d{1,6}(?: \d\d){0,3}"
+    r"|(?:Unit|PSC) \d{1,5},? Box \d{1,5})\b"
 )
 _IN_LOWER_CASE = pattern(
     rf"(?<![\w-])(?:(?:\p{{Ll}}[\p{{Ll}}-]{{2,40}}{GERMAN_STREETS}|{ITALIAN_STREETS}(?: [\p{{Ll}}']{{1,20}}){{1,4}},?)"
@@ -108,10 +114,19 @@ def find_streets(text: str) -> Iterator[Finding]:
     """Numbers are few, so the search starts from them."""
     spans = [match.span() for match in _NUMBER_FIRST.finditer(text)]
     for number in _NUMBER_LAST.finditer(text):
-        name = _STREET_NAME.match(text, max(0, number.start() - REACH), number.start())
+        start = number.start()
+        name = _may_follow_a_street(text, start) and _STREET_NAME.match(text, max(0, start - REACH), start)
         if name and not (name["italian"] and _YEAR.fullmatch(number[0])):
             spans.append((name.start(), number.end()))
     return (Finding(*span, Kind.ADDRESS) for span in spans if not is_no_street(text[slice(*span)]))
+
+
+def _may_follow_a_street(text: str, start: int) -> bool:
+    """Far quicker than the pattern, which a short text then need not even compile."""
+    before = text[max(0, start - 60) : start].lower()
+    return before.rstrip().endswith(_LAST_WORDS) or not _FIRST_WORDS.isdisjoint(
+        before.translate(_MARKS_TO_SPACES).split()
+    )
 
 
 def find_last_lines(text: str) -> Iterator[Finding]:

@@ -36,7 +36,8 @@ _IN_URL = pattern(r"""://[^\s/:@"']{0,64}:(?P<value>[^\s/"']{1,128})@(?=[\w\[])"
 _WEBHOOK = pattern(r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<value>[\w/-]{20,})")
 _IN_HEADER = pattern(r"(?:Bearer|bearer|Authorization\W{1,4}(?:Basic|[Tt]oken)) (?P<value>[\w.~+/=:-]{7,}[\w=])")
 _IN_COMMAND = pattern(
-    r"""(?:curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:|mysql\w{0,8} [^\n]{0,200}?(?<= )-p"""
+    r"""(?:curl [^\n]{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:"""
+    r"""|mysql\w{0,8} [^\n]{0,200}?(?<= )-p"""
     r"""|(?:sshpass|login|mongo\w{0,8}) [^\n]{0,80}?(?<= )-p ["']?|redis-cli [^\n]{0,80}?(?<= )-a )"""
     r"""(?P<value>[^\s"';]+)"""
 )

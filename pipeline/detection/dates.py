@@ -24,7 +24,8 @@ _FORMS = (
 )
 DATE = pattern(rf"(?<![^\W_])(?<!\d[./-])(?:{'|'.join(_FORMS)})(?!\d|[./]\d)")
 LOOSE_DATE = pattern(
-    rf"(?:\d\d?[ .,/]{{1,2}}(?:\d\d?|[A-Z][a-z]{{2,8}})[ .,/]{{1,2}}(?:19|20)\d\d?|(?:\d\d[ .,]{{0,2}}){{2}}(?:{_YEAR}|\d\d)"
+    rf"(?:\d\d?[ .,/]{{1,2}}(?:\d\d?|[A-Z][a-z]{{2,8}})[ .,/]{{1,2}}(?:19|20)\d\d?"
+    rf"|(?:\d\d[ .,]{{0,2}}){{2}}(?:{_YEAR}|\d\d)"
     rf"|(?:\d\d?[./])?{_YEAR}(?:\d{{4}}| \d\d \d\d)?|[a-z-]{{5,14}} of {_MONTH}(?:,? {_YEAR})?|[1-4]\d{{4}})(?!\d)"
 )
 """Good enough right behind a label: `01 02 1980`, `19800201`, only the year, or a spreadsheet's count of days."""
@@ -55,7 +56,7 @@ def behind_names(findings: list[Finding], text: str) -> Iterator[Finding]:
         gap = _BEHIND_A_NAME.match(text, found.end) if found.kind is Kind.PERSON else None
         if gap and text[gap.end() : gap.end() + 1].isdigit():
             date = DATE.match(text, gap.end())
-            if date and _LONG_AGO.search(date[0]):
+            if date and _LONG_AGO.search(date[0]) and ("(" in gap[0] or " " not in date[0]):
                 yield Finding(*date.span(), Kind.BIRTHDATE)
 
 

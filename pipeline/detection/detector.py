@@ -58,6 +58,10 @@ class Detector:
         """What a text gives away by itself. `ocr` says that it may be misread."""
         return self._read(text, ocr=ocr)
 
+    def by_rules(self, text: str) -> list[Finding]:
+        """The candidates that need no tagger."""
+        return self._read(text, tag=False)
+
     def candidates_in_fields(self, fields: Sequence[tuple[str, str]]) -> list[list[Finding]]:
         """Each field is a value with the keys above it, which are evidence as a column's header is."""
         read = cache(self._read)
@@ -85,7 +89,7 @@ class Detector:
                 known.add(text[finding.start : finding.end], finding.kind)
         spread = cache(known.find)
         return [
-            self._tidied(findings + spread(text, ocr=is_misread), text)
+            self._tidied(findings + _beyond(findings, spread(text, ocr=is_misread)), text)
             for text, findings, is_misread in zip(texts, found, ocr or [False] * len(texts), strict=True)
         ]
 
@@ -117,9 +121,8 @@ class Detector:
         return believable([guess for guess in guesses if guess.kind in self._policy.kinds], text, by_rules)
 
     def _at_page_breaks(self, pages: Sequence[str]) -> Iterable[tuple[int, Finding]]:
-        # Without the tagger, which need not be loaded where a document is settled.
-        by_rules = partial(self._read, tag=False)
-        return chain(seams.across_breaks(pages, by_rules), seams.under_earlier_headers(pages, by_rules))
+        # By rules alone, so that the tagger need not be loaded where a document is settled.
+        return chain(seams.across_breaks(pages, self.by_rules), seams.under_earlier_headers(pages, self.by_rules))
 
     def _tidied(self, findings: list[Finding], text: str) -> list[Finding]:
         """Only what the policy hides, in order, and never over something that is hidden already."""
@@ -128,6 +131,14 @@ class Detector:
         hidden = chain(self._placeholders.finditer(text), re.finditer(STAND_IN, text))
         outside = Stretches(match.span() for match in hidden).cut_from(findings, text)
         return merged(self._own_rules.wanted(outside, text), text)
+
+
+def _beyond(candidates: list[Finding], recurrences: list[Finding]) -> list[Finding]:
+    """A candidate keeps its own kind and score."""
+    if not candidates:
+        return recurrences
+    covered = Stretches.of(candidates)
+    return [found for found in recurrences if not covered.contain(found.start, found.end)]
 
 
 @cache

@@ -7,6 +7,7 @@ always believed. A lone word must be the surer, the more it looks like an everyd
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from pipeline.detection import names
 from pipeline.detection.addresses import has_a_street_word, is_no_street
@@ -18,18 +19,22 @@ from pipeline.findings import Finding, Kind
 
 LIKELY = 0.5
 SURE = 0.9
-AROUND = 300
+AROUND = 500
+MARKS_OF_CODE = 3
+"""So many within `AROUND` characters show source code, a log or settings."""
 
 _WORD = pattern(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
 _BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"|:')
 """No value runs from one cell or string into the next."""
 
 _IN_AN_IDENTIFIER = pattern(r"(?<=[\w)\]]\.)[a-z_]|(?<=[\\$%])|(?<=\s-)|(?<=--)|\w+(?:[(\[]| ?=|\.[a-z_]{2}|::)")
-_CAMEL_CASE = pattern(r"(?!Ma?c[A-Z]|[DL][aei][A-Z]|Van[A-Z])[A-Za-z]*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2})")
+_CAPITALISED = pattern(r"(?:Ma?c|[DL][aei]|Van)?[^\Wa-z][^\WA-Z]+")
+_TWO_OR_THREE_WORDS = pattern(r"[^\W_]+(?:(?:,? |[.'-])[^\W_]+){1,3}")
 _MARK_OF_CODE = pattern(
-    r"[a-z]_[a-z]|\w\(\)|\w\.\w+\(| [=!+<>]?= |[{};:]\n {2}|\"\"\"|\n *(?:import|def|class|return) |\n *# "
+    r"""_(?<=\w_)\w|\((?<=[a-z]\()(?![a-z]\))| [=!+<>]?= |\n(?:(?<=[{};:,]\n) {2}| *(?:import|def|class|return|#) )"""
+    r'|"""'
 )
-_AN_ASSIGNMENT = pattern(r"\d(?:px|r?em|pt|ms|[kKMG]B)\b|\d\.\d|0x")
+_NO_ADDRESS = pattern(r"\d(?:px|r?em|pt|ms|[kKMG]B)\b|\d\.\d|0x|_|^\S+$")
 _BEFORE_A_VALUE = pattern(r"[.-]{0,2}(?:Nr\.?)?(?::|\t| ?#| \d{3}| ?\n\ufffc| \ufffc)")
 _SMALL_WORDS = pattern(r"(?:(?!via |piazza |viale |corso )[a-z]{1,3} )+")
 
@@ -57,18 +62,26 @@ def _is_a_name(guess: Finding, text: str) -> bool:
         return guess.score >= LIKELY and value.isupper() and not _is_in_code(guess, text)
     if label_of(value) and _BEFORE_A_VALUE.match(text, guess.end):
         return False
-    if len(words) > 1 and all(word[0].isupper() for word in words) and "\n" not in value:
-        return guess.score >= LIKELY or not _is_in_code(guess, text)
-    if _IN_AN_IDENTIFIER.match(text, guess.start):
-        return False
-    is_everyday = all(map(is_common, words))
     if _is_in_code(guess, text):
-        return guess.score >= SURE and not (is_everyday or _CAMEL_CASE.match(value)) and not value.islower()
-    return guess.score >= LIKELY or not is_everyday
+        return _is_a_name_in_code(guess, words, text)
+    if len(words) == 1 and _IN_AN_IDENTIFIER.match(text, guess.start):
+        return False
+    return guess.score >= LIKELY or not all(map(is_common, words))
+
+
+def _is_a_name_in_code(guess: Finding, words: list[str], text: str) -> bool:
+    is_everyday = all(map(is_common, words))
+    if all(map(_CAPITALISED.fullmatch, words)):
+        if len(words) > 1:
+            return guess.score >= (SURE if is_everyday else LIKELY)
+        return guess.score >= SURE and not is_everyday and not _IN_AN_IDENTIFIER.match(text, guess.start)
+    is_a_pair = _TWO_OR_THREE_WORDS.fullmatch(text, guess.start, guess.end) and text[guess.start - 1] != "_"
+    return bool(is_a_pair) and guess.score >= SURE and not is_everyday
 
 
 def _is_in_code(guess: Finding, text: str) -> bool:
-    return len(_MARK_OF_CODE.findall(text, max(0, guess.start - AROUND), guess.end + AROUND)) > 2
+    marks = _MARK_OF_CODE.finditer(text, max(0, guess.start - AROUND), guess.end + AROUND)
+    return len(list(islice(marks, MARKS_OF_CODE))) == MARKS_OF_CODE
 
 
 def _addresses(guesses: list[Finding], text: str, by_rules: Stretches) -> Iterator[Finding]:
@@ -80,7 +93,7 @@ def _addresses(guesses: list[Finding], text: str, by_rules: Stretches) -> Iterat
         if by_rules.touch(guess.start, guess.end):
             if guess.score >= LIKELY:
                 yield guess
-        elif re.search(r"[^\W\d_]{3}", value) and not (_AN_ASSIGNMENT.search(value) or is_no_street(value)):
+        elif re.search(r"[^\W\d_]{3}", value) and not (_NO_ADDRESS.search(value) or is_no_street(value)):
             has_a_number = re.search(r"\d", value) and not value.islower()
             least = SURE if _is_in_code(guess, text) else LIKELY
             if guess.score >= least and (has_a_number or has_a_street_word(value)):

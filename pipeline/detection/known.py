@@ -4,16 +4,25 @@ Text and values are compared by their letters and digits alone, without case or 
 look-ups, however many values there are.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
+import re
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from itertools import accumulate
 
 from pipeline.detection.misread import NearMisses
 from pipeline.detection.plain import Plain
-from pipeline.detection.spellings import WORD, Spelling, is_boundary, key_of, spellings_of
+from pipeline.detection.spellings import Spelling, key_of, spellings_of
+from pipeline.detection.words import LETTERS, fold
 from pipeline.findings import Finding, Kind
 
 HEAD = 4
 """So many characters of a key tell which lengths are worth looking up."""
+PART = 500_000
+OVERLAP = 50_000
+"""A long text is searched in parts, to bound memory."""
+
+_ATOM = re.compile(rf"(\d|{LETTERS.pattern})")
+"""A value can start at any of these."""
 
 
 class KnownValues:
@@ -31,7 +40,7 @@ class KnownValues:
         if value in self._values:
             return
         for spelling in spellings_of(Plain(value).text, kind):
-            self._index(key_of(spelling.text), spelling)
+            self._index(key_of(spelling.core), spelling)
         self._values.add(value)
 
     def find(self, text: str, *, ocr: bool = False) -> list[Finding]:
@@ -39,7 +48,7 @@ class KnownValues:
         if not self._spellings:
             return []
         plain = Plain(text)
-        found = list(self._matches(plain.text, ocr))
+        found = [one for offset in range(0, len(plain.text), PART) for one in self._matches(plain.text, offset, ocr)]
         if ocr:
             found += self._near_misses.find(plain.text)
         return plain.in_source(found)
@@ -59,39 +68,42 @@ class KnownValues:
         if len(key[:HEAD]) not in self._head_sizes:
             self._head_sizes += (len(key[:HEAD]),)
 
-    def _matches(self, text: str, ocr: bool) -> Iterator[Finding]:
-        letters, done = key_of(text), 0
-        for start, at in _starts(text):
-            for size in self._head_sizes:
-                for length in self._lengths.get(letters[at : at + size], ()):
-                    if at + length <= done or not (spellings := self._spellings.get(key := letters[at : at + length])):
-                        continue
-                    end = _end_of(text, start, len(key))
-                    if found := next(filter(None, (one.at(text, start, end, ocr=ocr) for one in spellings)), None):
-                        done = at + length
-                        yield found
+    def _matches(self, text: str, offset: int, ocr: bool) -> Iterator[Finding]:
+        """Those that start in one part of the text."""
+        part = _Letters(text, offset)
+        for size in self._head_sizes:
+            done = 0
+            for index in part.atoms_that_begin(self._lengths, size):
+                at = part.ats[index]
+                for length in self._lengths[part.letters[at : at + size]]:
+                    key = part.letters[at : at + length]
+                    for spelling in self._spellings.get(key, ()) if at + length > done else ():
+                        if found := spelling.at(text, *part.span(index, len(key)), ocr=ocr):
+                            done = at + length
+                            yield found
+                            break
+
+
+class _Letters:
+    """The letters and digits of one part of a text, and the way back."""
+
+    def __init__(self, text: str, offset: int) -> None:
+        pieces = _ATOM.split(text[offset : offset + PART + OVERLAP])
+        atoms = pieces[1::2]
+        self.letters = fold("".join(atoms))
+        self.ats = list(accumulate(map(len, atoms), initial=0))[:-1]
+        """Where each atom starts among the letters."""
+        self._starts = list(accumulate(map(len, pieces), initial=offset))[1::2]
+
+    def atoms_that_begin(self, heads: Container[str], size: int) -> list[int]:
+        letters = self.letters
+        return [index for index, at in enumerate(self.ats) if letters[at : at + size] in heads]
+
+    def span(self, index: int, length: int) -> tuple[int, int]:
+        stop = self.ats[index] + length
+        last = bisect_left(self.ats, stop, index) - 1
+        return self._starts[index], self._starts[last] + stop - self.ats[last]
 
 
 def letters_of(text: str) -> str:
     return key_of(Plain(text).text)
-
-
-def _starts(text: str) -> Iterator[tuple[int, int]]:
-    """Where a value may start: in the text, and among its letters and digits."""
-    at = 0
-    for match in WORD.finditer(text):
-        start, word = match.start(), match[0]
-        yield start, at
-        if not (word.isalpha() and word[1:].islower()):
-            for index, (left, right) in enumerate(pairwise(word), 1):
-                if left.isdigit() or is_boundary(left, right):
-                    yield start + index, at + index
-        at += len(word)
-
-
-def _end_of(text: str, start: int, length: int) -> int:
-    """The place after so many letters and digits."""
-    while missing := length - len(key_of(text[start : start + length])) if length else 0:
-        start, length = start + length, missing
-        start = word.start() if (word := WORD.search(text, start)) else start
-    return start + length

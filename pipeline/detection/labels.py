@@ -20,10 +20,13 @@ TAIL = (
 
 _TAIL_TO_END = pattern(rf"{TAIL}[\W_]*$")
 _WITHIN_A_LABEL = pattern(r"[ ._/'°,-]{0,3}|\n")
-_IN_A_CODE = pattern(r"(?<=\d)|(?<=[A-Za-z/])[A-Za-z]{1,3}-?\d|(?<=_)[A-Z]{2}\.|[a-z]{2}_[A-Za-z]{2}\b(?<!no|id|nr)")
+_IN_A_CODE = pattern(
+    r"(?<=\d)|(?<=[A-Za-z/])[A-Za-z]{1,3}-?\d|(?<=_)[A-Za-z]{2}\.|(?<=/)[A-Z]{2}/|[a-z]{2}_[A-Za-z]{2}\b(?<!no|id|nr)"
+)
 _ENDINGS = tuple(COMPOUND_ENDINGS)
 _OF_AN_ADDRESS = {Label.STREET, Label.ADDRESS, Label.POSTCODE}
 _OF_A_PERSON = {Label.NAME, Label.BIRTHDATE, Label.ID, Label.IBAN, Label.PHONE, Label.EMAIL}
+_WORTH_CORRECTING = _OF_A_PERSON | _OF_AN_ADDRESS | {Label.PASSWORD}
 
 
 class Cue(NamedTuple):
@@ -34,13 +37,13 @@ class Cue(NamedTuple):
 
 def cues_in(text: str) -> Iterator[Cue]:
     """At each place the longest label wins, so that `file name` is not read as `name`."""
-    labels, beginnings = _index()
+    labels, beginnings, first_words = _index()
     folded = fold(text)
     done = 0
     for word in LETTERS.finditer(text):
         start, end = word.span()
         spelled = folded[start:end]
-        if start < done or not (spelled in labels or spelled in beginnings or spelled.endswith(_ENDINGS)):
+        if not (spelled in first_words or spelled.endswith(_ENDINGS)) or start < done:
             continue
         cue = Cue(start, end, labels[spelled]) if spelled in labels else _compound(spelled, start, end)
         while (continuations := beginnings.get(spelled)) and (following := LETTERS.search(text, end, end + 40)):
@@ -67,10 +70,9 @@ def cue_of(header: str) -> Cue | None:
     return next((cue for cue in cues_in(header) if _TAIL_TO_END.match(header, cue.end)), None)
 
 
-@cache
 def long_labels() -> list[str]:
     """Those that can be told even with a wrong letter."""
-    return [spelled for spelled in _index()[0] if len(spelled) > 6]
+    return [spelled for spelled, label in _index()[0].items() if len(spelled) > 6 and label in _WORTH_CORRECTING]
 
 
 def in_company(label: Label, neighbours: Sequence[Label | None]) -> Label:
@@ -100,8 +102,8 @@ def _compound(word: str, start: int, end: int) -> Cue | None:
 
 
 @cache
-def _index() -> tuple[dict[str, Label], dict[str, set[str]]]:
-    """Every label without its spaces, and the labels that may be parted after each beginning."""
+def _index() -> tuple[dict[str, Label], dict[str, set[str]], set[str]]:
+    """Every label without its spaces, and the labels that go on from each beginning, and what any can start with."""
     labels: dict[str, Label] = {}
     beginnings: dict[str, set[str]] = {}
     for entry, label in all_labels().items():
@@ -109,4 +111,4 @@ def _index() -> tuple[dict[str, Label], dict[str, set[str]]]:
         labels[spelled] = label
         for beginning in leading:
             beginnings.setdefault(beginning, set()).add(spelled)
-    return labels, beginnings
+    return labels, beginnings, {*labels, *beginnings}

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from pipeline.detection.emails import USUAL_ENDING
-from pipeline.detection.labels import label_of, long_labels
+from pipeline.detection.labels import long_labels
 from pipeline.detection.plain import Plain
 from pipeline.detection.rule import ALONE_AFTER, ALONE_BEFORE, Finder, Rule, digits_of, pattern
 from pipeline.detection.words import fold, is_common
@@ -53,12 +54,16 @@ def _nearest_label(match: re.Match[str]) -> str:
     from rapidfuzz.process import extractOne
 
     word = match[0]
-    if is_common(word) or label_of(word):
+    if is_common(word) or fold(word) in _label_outlines():
         return word
-    nearest = extractOne(fold(word).replace("rn", "m"), long_labels(), scorer=Levenshtein.distance, score_cutoff=1)
-    nearest = nearest or extractOne(fold(word), long_labels(), scorer=Levenshtein.distance, score_cutoff=1)
+    nearest = extractOne(_outline(word), _label_outlines(), scorer=Levenshtein.distance, score_cutoff=1)
     # The word itself stays, since it may be a name after all.
-    return f"{word} {nearest[0].capitalize()}" if nearest else word
+    return f"{word} {str(nearest[2]).capitalize()}" if nearest else word
+
+
+@cache
+def _label_outlines() -> dict[str, str]:
+    return {label: _outline(label) for label in long_labels()}
 
 
 def repaired(text: str) -> str:

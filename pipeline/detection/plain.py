@@ -6,7 +6,6 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from operator import itemgetter
 
 from pipeline.detection.rule import pattern
@@ -114,11 +113,12 @@ def _as_step(table: dict[str, Callable[[str], str]]) -> tuple[re.Pattern[str], C
     decoders = list(table.values())
 
     def decode(match: re.Match[str]) -> str:
-        with suppress(ValueError):
+        try:
             decoded = decoders[(match.lastindex or 0) - 1](match[0])
-            # Half of an escaped surrogate pair is no character.
-            return " " if "\ud800" <= decoded < "\ue000" else decoded
-        return match[0]
+        except ValueError:
+            return match[0]
+        # Half of an escaped surrogate pair is no character.
+        return " " if "\ud800" <= decoded < "\ue000" else decoded
 
     # The empty group tells which entry matched. It stands last, so that `re` can skip ahead to a first character.
     return pattern("|".join(f"{source}()" for source in table)), decode

@@ -39,42 +39,54 @@ class Match(Enum):
 
 
 class Spelling(NamedTuple):
-    text: str
     kind: Kind
     match: Match
+    before: str
+    core: str
+    """From the first letter or digit to the last. `before` and `after` are the marks around that."""
+    after: str
+    groups: int
+    """Into how many groups it may be parted."""
+
+    @classmethod
+    def of(cls, text: str, kind: Kind, match: Match) -> "Spelling":
+        words = list(WORD.finditer(text))
+        start, end = (words[0].start(), words[-1].end()) if words else (0, 0)
+        groups = len(text) if len(digits_of(text)) >= DISTINCTIVE_DIGITS else len(words)
+        return cls(kind, match, text[:start], text[start:end], text[end:], groups)
 
     def at(self, text: str, start: int, end: int, *, ocr: bool) -> Finding | None:
         """The text has this spelling's letters and digits from `start` to `end`."""
-        before, core, after = _around_core(self.text)
-        has_marks = text.endswith(before, 0, start) and text.startswith(after, end)
-        if not self._fits(text, start, end, core, ocr) or (self.kind is Kind.TERM and not has_marks):
+        if not self._fits(text, start, end, ocr):
             return None
-        return (
-            Finding(start - len(before), end + len(after), self.kind) if has_marks else Finding(start, end, self.kind)
-        )
+        if text.endswith(self.before, 0, start) and text.startswith(self.after, end):
+            return Finding(start - len(self.before), end + len(self.after), self.kind)
+        # The term `C++` is not `C`.
+        return None if self.kind is Kind.TERM else Finding(start, end, self.kind)
 
-    def _fits(self, text: str, start: int, end: int, core: str, ocr: bool) -> bool:
+    def _fits(self, text: str, start: int, end: int, ocr: bool) -> bool:
         found, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
         if self.match in (Match.EXACT, Match.AS_A_NAME):
-            if found != core or before.isalnum() or after.isalnum() or _A_FRACTION.match(text, start):
+            if found != self.core or before.isalnum() or after.isalnum() or _A_FRACTION.match(text, start):
                 return False
             return self.match is Match.EXACT or not _is_everyday_word(text, start, end)
-        if self.match is Match.ANY and not (is_boundary(before, found[0]) and is_boundary(found[-1], after)):
+        is_unbroken = found == self.core or found.isalnum()
+        if not (is_unbroken or self._may_be_parted_as(found, ocr)):
             return False
-        if found == core or found.isalnum():
+        if self.match is Match.INSIDE and is_unbroken:
             return True
-        may_be_regrouped = len(digits_of(core)) >= DISTINCTIVE_DIGITS or (ocr and len(core) > 6)
-        is_grouped_alike = len(WORD.findall(found)) <= len(WORD.findall(core))
-        if self.match is Match.INSIDE and (before.isdigit() or after.isdigit()):
-            return False
-        return (may_be_regrouped or is_grouped_alike) and not _APART.search(found)
+        return _is_boundary(before, found[0]) and _is_boundary(found[-1], after)
+
+    def _may_be_parted_as(self, found: str, ocr: bool) -> bool:
+        groups = self.groups + (ocr and len(self.core) > 6)
+        return groups > 1 and len(WORD.findall(found)) <= groups and not _APART.search(found)
 
 
 def key_of(text: str) -> str:
     return _NO_WORD.sub("", fold(text))
 
 
-def is_boundary(left: str, right: str) -> bool:
+def _is_boundary(left: str, right: str) -> bool:
     """Between words, between letters and digits, at a hump, and anywhere in a script that has no case."""
     if left.isdigit() or right.isdigit():
         return not (left.isdigit() and right.isdigit())
@@ -89,11 +101,11 @@ def spellings_of(value: str, kind: Kind) -> Iterator[Spelling]:
         if kind is Kind.PERSON:
             yield from _of_a_name(written)
         elif match := _how_to_match(written, kind):
-            yield Spelling(written, kind, match)
+            yield Spelling.of(written, kind, match)
     if kind is Kind.EMAIL and (mailbox := _NAMED_MAILBOX.match(value)):
         rare = [part.capitalize() for part in mailbox.groups() if len(part) > 3 and not is_common(part)]
-        yield from (Spelling(part, Kind.PERSON, Match.EXACT) for part in rare if not label_of(part))
-    yield from (Spelling(part, kind, Match.INSIDE if part.isdigit() else Match.ANY) for part in _parts(value, kind))
+        yield from (Spelling.of(part, Kind.PERSON, Match.EXACT) for part in rare if not label_of(part))
+    yield from (Spelling.of(part, kind, Match.INSIDE if part.isdigit() else Match.ANY) for part in _parts(value, kind))
 
 
 def _how_to_match(value: str, kind: Kind) -> Match | None:
@@ -112,19 +124,20 @@ def _how_to_match(value: str, kind: Kind) -> Match | None:
 def _of_a_name(name: str) -> Iterator[Spelling]:
     parts = [part for part in _NAME_PART.findall(name) if names.may_stand_alone(part)]
     if len(WORD.findall(name)) > 1 and parts:
-        yield Spelling(name, Kind.PERSON, Match.ANY)
+        yield Spelling.of(name, Kind.PERSON, Match.ANY)
     elif not name.isalpha() and (match := _how_to_match(name, Kind.PERSON)):
-        yield Spelling(name, Kind.PERSON, match)
+        yield Spelling.of(name, Kind.PERSON, match)
     for part in parts:
         if is_common(part):
-            yield Spelling(part.capitalize(), Kind.PERSON, Match.AS_A_NAME)
+            forms = (part.capitalize(), part.upper() if len(part) > 3 else part.capitalize())
+            yield from (Spelling.of(written, Kind.PERSON, Match.AS_A_NAME) for written in forms)
         elif len(part) < 4:
-            yield from (Spelling(written, Kind.PERSON, Match.EXACT) for written in (part, part.capitalize()))
+            yield from (Spelling.of(written, Kind.PERSON, Match.EXACT) for written in (part, part.capitalize()))
         else:
             # The genitive, and a user name.
             for written in (part, f"{part}s", f"{name[0]}{part}" if part != parts[0] else part):
                 if not is_common(written):
-                    yield Spelling(written, Kind.PERSON, Match.ANY)
+                    yield Spelling.of(written, Kind.PERSON, Match.ANY)
 
 
 def _parts(value: str, kind: Kind) -> list[str]:
@@ -141,12 +154,6 @@ def _parts(value: str, kind: Kind) -> list[str]:
         lines = [line.strip() for line in re.split(r"[,\n]", value)]
         return [line for line in lines if re.search(r"\d", line) and re.search(r"[^\W\d]{4}", line) and len(line) > 9]
     return []
-
-
-def _around_core(text: str) -> tuple[str, str, str]:
-    start = next(index for index, character in enumerate(text) if character.isalnum())
-    end = next(index for index in range(len(text), 0, -1) if text[index - 1].isalnum())
-    return text[:start], text[start:end], text[end:]
 
 
 def _is_everyday_word(text: str, start: int, end: int) -> bool:

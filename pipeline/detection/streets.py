@@ -7,14 +7,15 @@ ENGLISH_STREETS = any_of("""
     pl, square, sq, way, gardens, grove, mews, row, walk, parade, parkway, pkwy, highway, hwy, circle, trail, alley,
     plaza, hill, green, rise, quay, wharf, broadway, turnpike, pike, loop
 """)
-GERMAN_STREETS = any_of("""
+GERMAN_WORDS = """
     straße, strasse, strabe, str., str, weg, gasse, gässchen, platz, allee, damm, ufer, chaussee, steig, stieg, pfad,
     promenade, graben, twiete, zeile, straat, laan, gracht, plein, vägen, gatan, veien, vej
-""")
-ITALIAN_STREETS = any_of("""
+"""
+ITALIAN_WORDS = """
     via, viale, v.le, piazza, p.zza, p.za, piazzale, piazzetta, corso, c.so, largo, vicolo, strada, contrada, località,
     borgo, lungomare, lungotevere, salita, calle, frazione, avenida, rua, paseo, ul.
-""")
+"""
+GERMAN_STREETS, ITALIAN_STREETS = any_of(GERMAN_WORDS), any_of(ITALIAN_WORDS)
 FRENCH_STREETS = any_of("rue, avenue, boulevard, chemin, allée, impasse, quai, route, place")
 US_STATES = any_of("""
     Alabama, Alaska, Arizona, Arkansas, California, Colorado, Connecticut, Delaware, Florida, Georgia, Hawaii, Idaho,

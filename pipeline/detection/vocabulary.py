@@ -71,8 +71,8 @@ _PARTIES = """
 """
 _NUMBERED = """
     account, acct, a c, bank account, konto, kto, depot, conto, conto corrente, c c, claim, schaden, schadens,
-    sinistro, policy, police, polizza, pratica, licence, license, patente, permit, visa, badge, tessera, az, c f, tin, gz, r g,
-    dl, reg
+    sinistro, policy, police, polizza, pratica, licence, license, patente, permit, visa, badge, tessera, az, c f, tin,
+    gz, r g, dl, reg
 """
 _OTHER_HOLDERS = """
     case, fall, akten, vorgangs, fascicolo, personnel, payroll, personal, pers, matrikel, medical record, record,
@@ -138,15 +138,16 @@ _LABELS = {
         geburts datum und ort, geburts ort und datum, data e luogo di nascita
     """,
     Label.ID: """
-        ssn, ss no, group no, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare, passport,
-        driver license, drivers license, driver s license, driver s licence, drivers licence, driving licence,
-        driving license, identity card, id number, id no, id nr, sort code, number plate, license plate, licence plate,
-        plate, vehicle registration, vin, imei, reise pass, personal ausweis, ausweis, fuhrerschein, kennzeichen,
-        akten zeichen, fall zahl, geschafts zeichen, steuer identifikations nummer, ust id nr, ahv, avs, sv nr, svn, kvnr, piz,
-        codice fiscale, cod fisc, fiscal code, tax code, partita iva, p iva, passaporto, carta d identita,
-        carta di identita, documento d identita, tessera sanitaria, matricola, targa, targato, targata,
-        our ref, your ref, our reference, your reference, unser zeichen, ihr zeichen, mein zeichen, docket,
-        reference number, reference no, ref no, referenz nummer, svnr, id nr, dl no, dl number, reg no, steuer id
+        ssn, ss no, group no, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare,
+        passport, driver license, drivers license, driver s license, driver s licence, drivers licence,
+        driving licence, driving license, identity card, id number, id no, id nr, sort code, number plate,
+        license plate, licence plate, plate, vehicle registration, vin, imei, reise pass, personal ausweis, ausweis,
+        fuhrerschein, kennzeichen, akten zeichen, fall zahl, geschafts zeichen, steuer identifikations nummer,
+        ust id nr, ahv, avs, sv nr, svn, kvnr, piz, codice fiscale, cod fisc, fiscal code, tax code, partita iva,
+        p iva, passaporto, carta d identita, carta di identita, documento d identita, tessera sanitaria, matricola,
+        targa, targato, targata, our ref, your ref, our reference, your reference, unser zeichen, ihr zeichen,
+        mein zeichen, docket, reference number, reference no, ref no, referenz nummer, svnr, dl no, dl number, reg no,
+        steuer id
     """,
     Label.PASSWORD: """
         pass word, passwd, pwd, pw, pass phrase, pass code, pass wort, kenn wort, parola d ordine, db pass, smtp pass,
@@ -159,7 +160,8 @@ _LABELS = {
     """,
     Label.PIN: """
         pin, pin code, puk, cvv, cvc, security code, verification code, access code, door code, otp, geheim zahl,
-        prufziffer, wlan schlussel, tan, zugangs code, sicherheits code, bestatigungs code, codice pin, codice di verifica
+        prufziffer, wlan schlussel, tan, zugangs code, sicherheits code, bestatigungs code, codice pin,
+        codice di verifica
     """,
     Label.THING: """
         invoice, rechnung, fattura, order, bestellung, ordine, version, build, release, firmware, sku, isin, isbn, ean,

@@ -1,16 +1,15 @@
 """Words, compared without regard to case or accents."""
 
+import re
 import unicodedata
 from functools import cache
 from itertools import chain
 from pathlib import Path
 
-import regex
-
 COMMON_WORDS_FILE = Path(__file__).with_name("common-words.txt")
 
-LETTERS = regex.compile(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}")
-"""A word, or one hump of `camelCase`."""
+LETTERS = re.compile(r"[^\W\d_](?:[a-zß-öø-ÿĀ-ɏ]+|[A-ZÀ-ÖØ-Þ]+(?![a-zß-öø-ÿ]))?")
+"""A word, or one hump of `camelCase`. Beyond the Latin script, a single letter."""
 
 _FOLDED = {
     code: unicodedata.normalize("NFD", chr(code))[0].lower() for code in chain(range(0x530), range(0x1E00, 0x2000))
