@@ -63,7 +63,8 @@ _BOX = pattern(
 _IN_LOWER_CASE = pattern(
     rf"(?<![\w-])(?:(?:\p{{Ll}}[\p{{Ll}}-]{{2,40}}{GERMAN_STREETS}|{ITALIAN_STREETS}(?: [\p{{Ll}}']{{1,20}}){{1,4}},?)"
     rf" ?\d{{1,4}}[a-z]?(?:,| in| a)? \d{{4,5}} \p{{L}}+"
-    rf"|\d{{1,4}}[a-z]? (?:[a-z]{{2,20}} ){{1,3}}{ENGLISH_STREETS},? (?:[a-z]{{2,20}},? ){{1,3}}(?i:{ENGLISH_POSTCODE}))"
+    rf"|\d{{1,4}}[a-z]? (?:[a-z]{{2,20}} ){{1,3}}{ENGLISH_STREETS},? "
+    rf"(?:[a-z]{{2,20}},? ){{1,3}}(?i:{ENGLISH_POSTCODE}))"
 )
 _SIGN_OF_LOWER_CASE = pattern(r"\d(?:[a-z]?(?:,| in| a)? \d{4,5} [a-z]|[a-z]? ?\d[a-z]{2}\b|(?<=[a-z] \d)\d{4}\b)")
 

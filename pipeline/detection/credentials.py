@@ -50,12 +50,13 @@ _WITH_A_LOGIN = pattern(
 )
 
 _TEMPLATE = pattern(
-    r"\$[{(]|\$[A-Z_]+$|\$[a-z_]+$|%[sr(]|%\w+%|\{.*\}|<.*>|\[.*\]$|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"
+    r"\$[{(]|\$[A-Z_]+$|\$[a-z_]+$|%[sr(]|%\w+%|\{.*\}|<.*>|\[.*\]$"
+    r"|[~^]?\d\d?\.\d\d?\.\d|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"
 )
 
 
 def is_literal(value: str) -> bool:
-    """Whether this is a secret itself, and not `${PASSWORD}`, `<token>` or a row of stars."""
+    """Whether this is a secret itself, and not `${PASSWORD}`, `<token>`, a row of stars or a package's version."""
     return not _TEMPLATE.match(value)
 
 

@@ -37,7 +37,7 @@ _AFTER_A_BIRTH = pattern(
 )
 _SIGN_OF_A_BIRTH = pattern(r"[*∗] ?\d|b\. \d|geboren|\((?i:geburtsdatum|date of birth|dob|data di nascita)")
 _YEAR_OF_BIRTH = pattern(rf"(?:\([*∗] ?|, [*∗] ?|, classe |\(b\. )(?P<value>{_YEAR})(?![\d*-])")
-_BEHIND_A_NAME = pattern(r",? \(|, ")
+_BEFORE_THE_DATE = {Kind.PERSON: pattern(r",? \(|, "), Kind.BIRTHDATE: pattern(r" (?:and|und|bzw\.|e) ")}
 _LONG_AGO = pattern(r"(?:19\d|200)\d")
 
 
@@ -50,10 +50,10 @@ def find_births(text: str) -> Iterator[Finding]:
             yield Finding(start, end, Kind.BIRTHDATE)
 
 
-def behind_names(findings: list[Finding], text: str) -> Iterator[Finding]:
-    """`Ott, Maximiliane (03.05.1980)`. A recent date there is rather that of a signature."""
+def births_behind(findings: list[Finding], text: str) -> Iterator[Finding]:
+    """`Ott, Maximiliane (03.05.1980)`, or a couple's second date. A recent date is rather that of a signature."""
     for found in findings:
-        gap = _BEHIND_A_NAME.match(text, found.end) if found.kind is Kind.PERSON else None
+        gap = _BEFORE_THE_DATE[found.kind].match(text, found.end) if found.kind in _BEFORE_THE_DATE else None
         if gap and text[gap.end() : gap.end() + 1].isdigit():
             date = DATE.match(text, gap.end())
             if date and _LONG_AGO.search(date[0]) and ("(" in gap[0] or " " not in date[0]):

@@ -106,7 +106,7 @@ class Detector:
             found += self._guesses(readable, found)
         structure = Structure(readable, label)
         found = structure.weigh(found)
-        found += list(dates.behind_names(found, readable))
+        found += list(dates.births_behind(found, readable))
         found = structure.within_cells(addresses.made_whole(found, readable))
         return self._tidied(plain.in_source(found) + self._own_rules.find(text), text)
 

@@ -72,6 +72,14 @@ _CARD_ISSUERS = {
 }
 _ISSUED = pattern("|".join(_CARD_ISSUERS.values()))
 
+_CLINICAL = pattern(r"[Pp]atient|Diagnos|Klinik|[Pp]aziente")
+_IN_A_CLINIC = pattern(
+    r"(?:(?:[Ss]tation|\b[Ww]ard|\bZi(?:mmer)?|\bBett|\b[Bb]ed|\b[Ll]etto)\.?:? (?=[A-Z]{0,3}[ -]?\d)"
+    r"|\b[A-Z]-Nr\.?:? ?(?=\d{4}))(?P<value>(?:[A-Z]{1,3}[ -]?)?\d{1,12}[A-Za-z]?(?:[/-]\d{1,6})?)"
+    r"(?!\w|[.,:]\d| ?(?:x|mal|times|days|Tage)\b)"
+)
+"""A ward, room or bed places a patient, and laboratories number their specimens as `H-Nr.`."""
+
 
 def find_identity_numbers(text: str) -> Iterator[Finding]:
     for match in _IDENTITY.finditer(text):
@@ -116,6 +124,7 @@ def _is_valid(module: str, number: str) -> bool:
 
 FINDERS: dict[str, Finder] = {
     "identity numbers": find_identity_numbers,
+    "numbers in clinics": Rule(Kind.ID, _IN_A_CLINIC, sign=_CLINICAL),
     "IBANs": find_ibans,
     "cards": Rule(Kind.CARD, _CARD, _is_card),
     "last digits of cards": Rule(Kind.CARD, _PART_OF_A_CARD, sign=pattern(r"[*•Xxgnhfe][ -]?\d{4}(?!\d)")),

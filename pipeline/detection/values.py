@@ -57,7 +57,7 @@ _ID = Shape(
     Kind.ID,
     pattern(rf"{_REFERENCE}|[A-Z]{{1,4}}-[A-Z]{{5,12}}\b"),
     0,
-    pattern(rf"{_MEASURE}|(?:ISO|RFC|UTF|DIN|CVE|SHA)\b"),
+    pattern(rf"{_MEASURE}|(?:ISO|RFC|UTF|DIN|CVE|SHA|IBAN)\b|\d\d?\.\d\d?\.\d\d?(?![\d.])"),
 )
 _PHONE = Shape(
     Kind.PHONE,
@@ -72,7 +72,7 @@ _DIALLED = _PHONE._replace(
 """After a mere `call` or `contact`, it must look like a phone number too."""
 _DIGIT_GROUPS = rf"(?:(?:{SPACE}|[.-])?[\d*Xx•]){{9,30}}(?<=\d)"
 _ANY_IBAN = rf"(?:[A-Za-z]{{2}} ?\w\w)?(?:(?:{SPACE}|-)?[A-Z\d]{{4}}){{2,8}}(?: ?[A-Z\d]{{0,2}}\d\b|[A-Z\d]*)"
-_ANY_EMAIL = r"[\w.+-]{1,64} ?[@©®] ?[\w-]{2,63}(?:[.,] ?[a-z]{2,3}\b|\.[\w-]+)*"
+_ANY_EMAIL = r"[\w.+-]{1,64} ?[@©®] ?[\w-]{2,63}(?:(?:\.[\w-]+)+|[.,] ?[a-z]{2,3}(?![\w@]))?"
 _POSTCODE = Shape(Kind.ADDRESS, pattern(rf"(?i:{ENGLISH_POSTCODE})|\d{{4}}\b"), 2, pattern(_MEASURE))
 
 SHAPES = {
@@ -206,7 +206,7 @@ _CODE = pattern(
 )
 
 
-_NO_TOKEN = pattern(r" |://|^[/~]|^[a-z]{3,}(?:[_./-](?:[a-z]{2,}|v?\d{1,2}))+$")
+_NO_TOKEN = pattern(r" |://|^[/~]|\.[A-Z][a-z]+$|^[a-z]{3,}(?:[_./-](?:[a-z]{2,}|v?\d{1,2}))+$")
 
 
 def _password(field: Field) -> Span | None:
