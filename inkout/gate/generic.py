@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Iterable
 
 from pipeline.findings import Finding, Kind
 
@@ -9,7 +10,7 @@ NOBODY = frozenset(
     """
     alice bob carol charlie dave eve mallory trent john jane doe roe smith max erika mustermann musterfrau muster
     mario rossi tizio caio sempronio pinco pallino foo bar baz acme example sample test demo your yourname my first
-    last full name firstname lastname user username someone somebody anonymous
+    last full name firstname lastname user username someone somebody anonymous johndoe janedoe
     """.split()  # noqa: SIM905
 )
 ONLY_IN_FULL = {"john", "jane", "smith", "max", "erika", "mario", "rossi"}
@@ -32,15 +33,19 @@ COMPANY = r"(?:acme|example|beispiel|muster|esempio) (?: ,?\s (?:corp\w*|inc|co|
 GENERIC = {
     Kind.PERSON: COMPANY,
     Kind.ORG: COMPANY,
-    Kind.EMAIL: rf"[^@]+@{HOST} | (?:no-?reply|git)@.+",
+    Kind.EMAIL: rf"""
+        [^@]+@{HOST} | (?:no-?reply|git|your[._-]?(?:e-?mail|name|address))@.+
+        | (?:you|me|user(?:name)?|name|e-?mail|someone|foo|test|first\.last)
+          @ (?:my|your)?-?(?:domain|company|e-?mail|host|bar|test) \.[a-z]{{2,3}}
+    """,
     Kind.URL: rf"(?:\w+://)? {HOST} (?:[:/?\#].*)?",
-    Kind.PHONE: r"(?:\+?1\W?)? (?: (?:\(?\d{3}\)?\W?)? 555 | \(?555\)?\W?\d{3} ) \W?\d{4}",
+    Kind.PHONE: r"(?:\+?1\W?)? (?: (?:\(?\d{3}\)?\W?)? 555 | \(?555\)?\W?\d{3} ) \W?\d{4} | \W*123\W*456\W*7890",
     Kind.ADDRESS: r"123\s(?:main|any|example|fake)\s(?:st|street|road)\b.* | muster(?:str|weg|gasse).*",
     Kind.SECRET: r"""
-        (?:[a-z]+[-_]){0,3} (?: x{3,} | \*{3,} | \.{3} | … ) [x*_-]*
+        (?:[a-z]+\d?\d?[-_]){0,3} (?: x{3,} | \*{3,} | \.{3} | … ) [x*_-]*
         | (?:[a-z]+[-_]){0,2} (?:your|insert|dummy|fake) [-_\s] [a-z_\s-]*
         | [a-z_-]{0,20} (?:change[-_]?me|placeholder|redacted) [a-z_-]*
-        | \S*(?-i:EXAMPLE(?:KEY)?) | example | password | secret | token
+        | \S*(?-i:EXAMPLE(?:KEY)?) | example | pass(?:word)? | secret | token
     """,
 }
 EXAMPLE_NETWORKS = [
@@ -52,7 +57,10 @@ EXAMPLE_NETWORKS = [
         "2001:db8::/32",
         "1.2.3.4",
         "1.1.1.1",
+        "1.0.0.1",
         "8.8.8.8",
+        "8.8.4.4",
+        "9.9.9.9",
     )
 ]
 
@@ -68,14 +76,29 @@ def is_generic(text: str, found: Finding) -> bool:
     return found.kind in GENERIC and bool(re.fullmatch(GENERIC[found.kind], value, re.I | re.S | re.X))
 
 
+def without_generic(text: str, findings: Iterable[Finding]) -> list[Finding]:
+    """Beside John Doe, John alone is nobody too."""
+    judged = [(found, is_generic(text, found), _words(text[found.start : found.end])) for found in findings]
+    nobodies = {word for found, generic, words in judged if generic and found.kind is Kind.PERSON for word in words}
+    return [
+        found
+        for found, generic, words in judged
+        if not generic and not (found.kind is Kind.PERSON and len(words) == 1 and words <= nobodies)
+    ]
+
+
 def is_generic_account(name: str) -> bool:
     return name.casefold() in SHARED_ACCOUNTS or _is_nobody(name)
 
 
 def _is_nobody(name: str) -> bool:
     """John Doe and John Smith are nobody. John alone, Max Smith and Alice Thackwray may well be somebody."""
-    words = re.findall(r"[^\W\d_]+", re.sub(r"['’]s$", "", name.casefold()))
-    return set(words) in STOCK_NAMES or (NOBODY.issuperset(words) and not ONLY_IN_FULL.issuperset(words))
+    words = _words(name)
+    return words in STOCK_NAMES or (words <= NOBODY and not words <= ONLY_IN_FULL)
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"['’]s$", "", name.casefold())))
 
 
 def _fills_slot(text: str, found: Finding) -> bool:

@@ -5,7 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from inkout.gate.alerts import Alert, GateKind
-from inkout.gate.generic import is_generic, is_generic_account
+from inkout.gate.generic import is_generic_account, without_generic
+from pipeline.detection.spans import Stretches
 from pipeline.findings import Finding, Kind
 
 HOME_FOLDER = re.compile(
@@ -32,11 +33,11 @@ def alerts_in(path: str, text: str, findings: Iterable[Finding]) -> Iterator[Ale
 
 
 def _spans(text: str, findings: Iterable[Finding]) -> Iterator[tuple[int, int, str]]:
-    homes = {home.span("account"): home for home in HOME_FOLDER.finditer(text)}
-    for home in homes.values():
+    homes = list(HOME_FOLDER.finditer(text))
+    for home in homes:
         if not is_generic_account(home["account"]):
             yield *home.span(), GateKind.PERSONAL_PATH
-    for found in findings:
-        is_account = found.kind is Kind.PERSON and (found.start, found.end) in homes
-        if not is_account and not is_generic(text, found):
+    accounts = Stretches(home.span("account") for home in homes)
+    for found in without_generic(text, findings):
+        if found.kind is not Kind.PERSON or not accounts.contain(found.start, found.end):
             yield found.start, found.end, found.kind

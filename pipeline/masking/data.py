@@ -11,7 +11,8 @@ from uuid import UUID
 
 from pipeline.errors import Reason, Refused
 from pipeline.limits import Limits
-from pipeline.masking.fields import Field, Role, label_of, too_deep
+from pipeline.masking.fields import Field, Role
+from pipeline.masking.trail import Trail
 
 PRINTABLE = str | Number | date | time | timedelta | UUID | PurePath | Enum
 """Values whose `str` shows all that they hold."""
@@ -25,39 +26,46 @@ def changed_data(
     printable: type | UnionType = PRINTABLE,
 ) -> object:
     """`change` gets all texts at once. Where it returns one as it was, the original object stays."""
+
+    def walk(visit: Callable[[Field], object]) -> object:
+        return _Walk(visit, keys, Trail("", limits.json_depth), printable).copy(data, chosen=keys is None)
+
     fields: list[Field] = []
-    _Walk(fields.append, keys, limits.json_depth, printable).copy(data)
+    walk(fields.append)
     results = iter(change(fields))
-    return _Walk(lambda _: next(results), keys, limits.json_depth, printable).copy(data)
+    return walk(lambda _: next(results))
 
 
 @dataclass(frozen=True)
 class _Walk:
     visit: Callable[[Field], object]
     keys: Collection[object] | None
-    levels: int
+    trail: Trail
     printable: type | UnionType
 
-    def copy(self, data: object) -> object:
-        return self._copy(data, (), 0, chosen=self.keys is None)
-
-    def _copy(self, value: object, path: tuple[str, ...], level: int, *, chosen: bool) -> object:
+    def copy(self, value: object, *, chosen: bool) -> object:
         if not isinstance(value, Mapping | list | tuple | set | frozenset):
-            return self._leaf(value, label_of(path), Role.VALUE) if chosen else value
-        if level == self.levels:
-            raise too_deep(self.levels)
+            return self._leaf(value, self.trail.label, Role.VALUE) if chosen else value
+        self.trail.enter(is_array=not isinstance(value, Mapping))
         if isinstance(value, Mapping):
-            return {
-                self._key(key, level) if chosen else key: self._copy(
-                    item, (*path[-1:], str(key)), level + 1, chosen=chosen or key in (self.keys or ())
-                )
-                for key, item in value.items()
-            }
-        items = [self._copy(item, path, level + 1, chosen=chosen) for item in value]
-        return getattr(value, "_make", type(value))(items)
+            copy: object = dict([self._entry(key, item, chosen=chosen) for key, item in value.items()])
+        else:
+            items = [self._item(index, item, chosen=chosen) for index, item in enumerate(value)]
+            copy = getattr(value, "_make", type(value))(items)
+        self.trail.leave()
+        return copy
 
-    def _key(self, key: object, level: int) -> object:
-        return self._leaf(key, "", Role.KEY) if isinstance(key, str) else self._copy(key, (), level + 1, chosen=True)
+    def _entry(self, key: object, item: object, *, chosen: bool) -> tuple[object, object]:
+        self.trail.pass_key("")
+        new_key = self._leaf(key, "", Role.KEY) if chosen and isinstance(key, str) else self.copy(key, chosen=chosen)
+        self.trail.pass_key(str(key))
+        return new_key, self.copy(item, chosen=chosen or key in (self.keys or ()))
+
+    def _item(self, index: int, item: object, *, chosen: bool) -> object:
+        self.trail.pass_commas(min(index, 1))
+        if isinstance(item, str):
+            self.trail.pass_string(item)
+        return self.copy(item, chosen=chosen)
 
     def _leaf(self, value: object, label: str, role: Role) -> object:
         if value is None or isinstance(value, bool):

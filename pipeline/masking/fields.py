@@ -5,15 +5,14 @@ JSON is never written anew. Each field knows where it stands in the source, so a
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 
 import msgspec
 
-from pipeline.errors import Reason, Refused
 from pipeline.masking.offsets import Offsets
+from pipeline.masking.trail import Trail, too_deep
 
-LABEL_CHARACTERS = 80
 STRINGS_IN_STRINGS = 10
 """Each level doubles the backslashes of whatever is put back there."""
 
@@ -48,7 +47,7 @@ class Role(Enum):
 class Field(msgspec.Struct, gc=False):
     text: str
     label: str = ""
-    """The last two keys above it."""
+    """The last two keys above it. A column's header counts as one."""
     role: Role = Role.TEXT
     depth: int = 0
     """How many JSON strings enclose it."""
@@ -61,15 +60,6 @@ class Field(msgspec.Struct, gc=False):
 
     def part(self, start: int, end: int, label: str, role: Role, depth: int) -> "Field":
         return Field(self.text[start:end], label, role, depth, self.start + start, self.origin)
-
-
-def label_of(keys: Sequence[str]) -> str:
-    """Only the end of a long key counts, or one key above many values would cost its length for each."""
-    return " ".join([key[-LABEL_CHARACTERS:] for key in keys]).strip()
-
-
-def too_deep(levels: int) -> Refused:
-    return Refused(Reason.TOO_LARGE, f"The data is nested more than {levels} levels deep. Flatten it, or send a part.")
 
 
 def fields_of(whole: Field, levels: int, level: int = 0) -> Iterator[Field]:
@@ -114,26 +104,26 @@ def _end_of_json(text: str, start: int, levels: int) -> int | None:
         raise too_deep(levels) from None
 
 
-def _walk(whole: Field, start: int, end: int, levels: int, level: int) -> Iterator[Field]:
-    path: tuple[str, ...] = (whole.label,)
-    outer_paths = []
-    for token in TOKEN.finditer(whole.text, start, end):
+def _walk(whole: Field, position: int, end: int, levels: int, level: int) -> Iterator[Field]:
+    trail = Trail(whole.label, levels, level)
+    for token in TOKEN.finditer(whole.text, position, end):
+        trail.pass_commas(whole.text.count(",", position, token.start()))
+        position = token.end()
         match token.lastgroup:
             case "open":
-                outer_paths.append(path)
-                if level + len(outer_paths) > levels:
-                    raise too_deep(levels)
+                trail.enter(is_array=token[0] == "[")
             case None:
-                path = outer_paths.pop()
+                trail.leave()
             case "number":
-                yield whole.part(*token.span(), label_of(path), Role.NUMBER, whole.depth)
+                yield whole.part(*token.span(), trail.label, Role.NUMBER, whole.depth)
             case "colon":
                 key = _string(whole, token, "", Role.KEY)
-                path = (outer_paths[-1][-1], key.text)
-                yield from fields_of(key, levels, level + len(outer_paths))
+                trail.pass_key(key.text)
+                yield from fields_of(key, levels, trail.level)
             case "string":
-                value = _string(whole, token, label_of(path), Role.VALUE if outer_paths else Role.TEXT)
-                yield from fields_of(value, levels, level + len(outer_paths))
+                value = _string(whole, token, trail.label, Role.VALUE if trail.level > level else Role.TEXT)
+                trail.pass_string(value.text)
+                yield from fields_of(value, levels, trail.level)
 
 
 def _string(whole: Field, token: re.Match[str], label: str, role: Role) -> Field:

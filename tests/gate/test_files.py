@@ -54,6 +54,14 @@ def test_links_pipes_and_names(write, found):
     assert found(".") == ["data PERSONAL_PATH", "page.html EMAIL", f"{REAL}/note.txt EMAIL"]
 
 
+def test_many_files_are_reported_in_order(write, run):
+    write({f"{number}.txt": REAL if number % 20 == 0 else "ok" for number in range(10, 61)})
+    write({"60.txt": f"{REAL} # inkout: accept"})
+    result = run(".")
+    assert result.stdout == "20.txt:1:1: EMAIL\n40.txt:1:1: EMAIL\n"
+    assert result.stderr == "Files: 51. Findings: 2. Accepted: 1.\n"
+
+
 def test_what_cannot_be_checked_does_not_pass(write, found):
     write({"broken.pdf": "%PDF-1.7\n1 0 obj", "people.db": b"SQLite format 3\0\x10\0\1\1"})
     with zipfile.ZipFile("export.zip", "w", zipfile.ZIP_DEFLATED) as archive:

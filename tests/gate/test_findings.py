@@ -14,6 +14,10 @@ GENERIC = [
     "Phone: (212) 555-0147 or +1 555 123 4567",
     'api_key = "{{API_KEY}}"\npassword: ${DB_PASSWORD}\ntoken = "<your token>"\nsecret = "your-secret-here"',
     "aws_access_key_id = AKIAIOSFODNN7EXAMPLE\nOPENAI_API_KEY=sk-xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx",
+    "Dear John Doe, the parcel is here. Ask John for it.",
+    "user@domain.com or your-email@gmail.com, phone: 123-456-7890",
+    "https://user:pass@example.com with ANTHROPIC_API_KEY=sk-ant-api03-xxxxx",
+    "/home/john_doe and /Users/johndoe",
     "The server is at 203.0.113.7.",
     r"/home/user/x, /home/alice, /home/$USER, C:\Users\<name>, C:\Users\Public, https://example.com/home/about",
 ]
@@ -35,6 +39,7 @@ def test_masking_lets_no_example_through():
         ("Please call Alice Thackwray.", "PERSON"),
         ("Dear Ms Smith,", "PERSON"),
         ("alice@example.com.quillmere.org", "EMAIL"),
+        ("psandt@email.com", "EMAIL"),
         ("alice@notexample.com", "EMAIL"),
         (f"<{REAL}>", "EMAIL"),
         (f"{{{{ {REAL} }}}}", "EMAIL"),

@@ -49,6 +49,35 @@ def test_every_other_byte_stays_and_the_value_comes_back(text, masked):
     assert session.restore(masked) == text
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda header, rows: [header, *rows],
+        lambda header, rows: {"values": [["Staff"], [], header, *rows]},
+        lambda header, rows: {"columns": header, "index": [0, 1], "data": rows},
+    ],
+)
+def test_a_header_row_is_evidence_for_its_columns(table):
+    header = ["done", "tags", "surname", "phone", "sku"]
+    data = table(header, [[True, ["a, b", 2], "Winter", 3023125042, 4820193375], [None, {}, "Long", None, 7]])
+    masked = table(
+        header, [[True, ["a, b", 2], "[PERSON_1]", "[PHONE_1]", 4820193375], [None, {}, "[PERSON_2]", None, 7]]
+    )
+    assert inkout.redact_data(data) == json.loads(inkout.redact(json.dumps(data))) == masked
+
+
+def test_a_header_row_does_not_reach_another_table():
+    data = {"people": [["sku", "phone"], [1, 3023125042]], "stock": [[1, 4820193375]]}
+    assert inkout.redact_data(data) == {**data, "people": [["sku", "phone"], [1, "[PHONE_1]"]]}
+
+
+def test_data_may_be_200_levels_deep():
+    def nested(value):
+        return json.loads('{"a":[' * 100 + f'"{value}"' + "]}" * 100)
+
+    assert inkout.redact_data(nested("pia@example.org")) == nested("[EMAIL_1]")
+
+
 def test_a_value_is_escaped_for_the_place_where_it_lands():
     session = inkout.Session(policy=Policy(always_hide=(NIALL,)))
     placeholder = session.redact(NIALL)
