@@ -8,7 +8,7 @@
       fetchJSON("/api/plugins/inkout/report").then(setPage, (error) => setPage({ message: `inkout: ${error.message}` }));
     }, []);
     if (!page.html) return React.createElement("p", { role: "status" }, page.message);
-    const style = { display: "block", width: "100%", height: "calc(100dvh - 7rem)", border: 0, colorScheme: "dark" };
+    const style = { display: "block", width: "100%", height: "calc(100dvh - 7rem)", border: 0 };
     return React.createElement("iframe", { title: "inkout", sandbox: "", srcDoc: page.html, style });
   }
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .flows import totals
 from .language import task_name
-from .ledger import Line
+from .ledger import Fate, Line
 
 WIDTH, LEFT, RIGHT = 880, 210, 570
 ALL_RIBBONS = 200
@@ -33,7 +33,7 @@ class Node:
 class Ribbon:
     path: str
     width: float
-    unmasked: bool
+    fate: Fate
     source: Node
     target: Node
     requests: int
@@ -51,7 +51,7 @@ def lay_out(lines: list[Line]) -> Diagram:
     by_task, by_recipient = totals(lines, lambda line: line.task), totals(lines, lambda line: line.recipient)
     tasks = {task: Node(task_name(task), "", total.requests) for task, total in by_task.items()}
     recipients = {to: Node(to.title, to.host, total.requests) for to, total in by_recipient.items()}
-    flows = totals(lines, lambda line: (line.task, line.recipient, line.unmasked))
+    flows = totals(lines, lambda line: (line.task, line.recipient, line.fate))
     widths = {flow: max(THINNEST, ALL_RIBBONS * total.requests / len(lines)) for flow, total in flows.items()}
     for (task, to, _), width in widths.items():
         tasks[task].height += width

@@ -9,7 +9,7 @@ from typing import TypeVar
 from . import audit, ledger
 from .audit import Finding, Level
 from .language import inert, moment, say, task_name
-from .ledger import Line
+from .ledger import Fate, Line
 
 BAR = 16
 Key = TypeVar("Key", bound=Hashable)
@@ -32,7 +32,7 @@ def totals(lines: Iterable[Line], key: Callable[[Line], Key]) -> dict[Key, Total
     for line in lines:
         total = groups.setdefault(key(line), Total())
         total.requests += 1
-        total.unmasked += line.unmasked
+        total.unmasked += line.fate is not Fate.MASKED
         total.size += line.size
         total.masked |= Counter(line.masked)
         total.let_through |= Counter(line.let_through)
@@ -46,12 +46,13 @@ def verdict(lines: list[Line], findings: list[Finding]) -> str:
     settings = say("verdict.red", count=red) if red else say("verdict.no_red")
     if not lines:
         return say("verdict.nothing_sent", settings=settings)
-    unmasked = sum(line.unmasked for line in lines)
+    fates = Counter(line.fate for line in lines)
+    worst = next(fate for fate in reversed(Fate) if fates[fate])
     return say(
         "verdict.sent",
         count=len(lines),
         recipients=say("verdict.recipients", count=len({line.host for line in lines})),
-        masking=say("verdict.unmasked", count=unmasked) if unmasked else say("verdict.masked", count=len(lines)),
+        masking=say(f"verdict.{worst}", count=fates[worst]),
         settings=settings,
     )
 
@@ -66,15 +67,15 @@ def _recorded(lines: list[Line]) -> Iterator[str]:
     if not lines:
         return
     yield say("map.recorded", since=moment(lines[0].time))
-    flows = totals(lines, lambda line: (line.recipient, inert(task_name(line.task))))
-    most, width = max(total.requests for total in flows.values()), max(len(task) for _, task in flows)
+    flows = totals(lines, lambda line: (line.recipient, inert(task_name(line.task)), line.fate))
+    most, width = max(total.requests for total in flows.values()), max(len(task) for _, task, _ in flows)
     for recipient, stem, indent in _branches(list(totals(lines, lambda line: line.recipient))):
         yield f"{stem}▶ {recipient}{f' · {inert(recipient.host)}' if recipient.vendor else ''}"
-        for (to, task), total in flows.items():
+        for (to, task, fate), total in flows.items():
             if to == recipient:
-                bar = ("▒" if total.unmasked else "█") * ceil(BAR * total.requests / most)
-                state = say("map.unmasked", count=total.unmasked) if total.unmasked else say("map.masked")
-                yield f"{indent}  {task:<{width}}  {bar:<{BAR}} {total.requests:>{len(str(most))}}  {state}"
+                bar = ("█" if fate is Fate.MASKED else "▒") * ceil(BAR * total.requests / most)
+                count = f"{total.requests:>{len(str(most))}}"
+                yield f"{indent}  {task:<{width}}  {bar:<{BAR}} {count}  {say(f'fate.{fate}')}"
     yield ""
 
 

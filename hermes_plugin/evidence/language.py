@@ -14,7 +14,7 @@ def language() -> str:
     return "de" if get_language() == "de" else "en"
 
 
-def say(key: str, **fields: object) -> str:
+def say(key: str, /, **fields: object) -> str:
     """Where the catalogue has a singular and a plural, the field `count` chooses."""
     section, name = key.split(".")
     text = _catalogue(language())[section][name]

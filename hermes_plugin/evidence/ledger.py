@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from enum import StrEnum, auto
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
@@ -21,6 +23,14 @@ from .vendors import Recipient, Vendor
 FORMAT = 1
 MOST_BYTES = 4 * 2**20
 OLD_FILES = 3
+
+
+class Fate(StrEnum):
+    MASKED = auto()
+    OWN = auto()
+    """Unmasked, to a trusted endpoint on this machine or network."""
+    UNMASKED = auto()
+    """Real values went to anyone else, or could."""
 
 
 @dataclass(frozen=True)
@@ -40,17 +50,19 @@ class Line:
     let_through: dict[str, int]
     canaries: dict[str, dict[str, list[str]]]
 
-    @property
+    @cached_property
     def recipient(self) -> Recipient:
         if not self.vendor:
             return Recipient(self.host, local=Recipient.at(self.host).local)
         behind = Vendor(self.model_vendor, self.model_country or "") if self.model_vendor else None
         return Recipient(self.host, Vendor(self.vendor, self.country or ""), behind)
 
-    @property
-    def unmasked(self) -> bool:
-        """Whether real values went along, or could."""
-        return self.trusted or bool(self.let_through) or any(seen["carried"] for seen in self.canaries.values())
+    @cached_property
+    def fate(self) -> Fate:
+        if self.trusted and self.recipient.local:
+            return Fate.OWN
+        carried = any(seen["carried"] for seen in self.canaries.values())
+        return Fate.UNMASKED if self.trusted or self.let_through or carried else Fate.MASKED
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def page() -> str:
         samples, fault = [], str(error)
     lines = recorded.lines
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    pages.globals.update(say=say, moment=moment, task_name=task_name, Level=Level, geometry=diagram)
+    pages.globals.update(say=say, moment=moment, task_name=task_name, Level=Level, Fate=ledger.Fate, geometry=diagram)
     pages.filters["inert"] = inert
     return pages.from_string(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).render(
         language=language(),

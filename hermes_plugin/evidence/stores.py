@@ -1,5 +1,6 @@
 """Searches what Hermes keeps on this machine. It changes nothing."""
 
+import os
 import re
 import sqlite3
 import tempfile
@@ -7,14 +8,17 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from .. import client
 from ..profile import Json, hermes_home, vault_name
 from .language import inert, moment, say
-from .terms import Term, readable
+from .terms import ESCAPED_SPACE, Term, readable
 
 BUDGET_S = 20
+MOST_HITS = 10_000
+"""In each store."""
 EXPORTS = "plugin-data/inkout/exports"
 STORES = (
     "memories",
@@ -69,6 +73,7 @@ class Result:
     searched: list[str] = field(default_factory=list)
     unfinished: list[str] = field(default_factory=list)
     """The stores that the time did not suffice for."""
+    crowded: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     binary_files: int = 0
     vault_fault: str = ""
@@ -90,6 +95,7 @@ class Result:
         """A sentence for each way in which the search is incomplete."""
         gaps = [
             self.unfinished and say("stores.cut_short", seconds=self.budget_s, stores=", ".join(self.unfinished)),
+            self.crowded and say("stores.crowded", most=MOST_HITS, stores=", ".join(self.crowded)),
             self.unreadable and say("stores.unreadable", files=", ".join(self.unreadable)),
             self.binary_files and say("stores.binary", count=self.binary_files),
             self.vault_fault and say("stores.no_vaults", reason=self.vault_fault),
@@ -136,14 +142,17 @@ class _Searcher:
         self._deadline = time.monotonic() + result.budget_s
 
     def search(self, store: Path) -> None:
+        before = len(self._result.hits)
+        self._result.hits.extend(islice(self._in_store(store), MOST_HITS))
+        if len(self._result.hits) - before == MOST_HITS:
+            self._result.crowded.append(_name(store))
+
+    def _in_store(self, store: Path) -> Iterator[Hit]:
         self._check_time()
-        for path in store.rglob("*") if store.is_dir() else [store]:
+        for path in _files(store, self._result.unreadable):
             self._check_time()
-            # SQLite reads those itself, and closing one would drop the locks that this process has on it.
-            if not path.is_file() or path.name.endswith((".db-wal", ".db-shm", ".db-journal")):
-                continue
             try:
-                self._result.hits.extend(self._in_database(path) if path.suffix == ".db" else self._in_file(path))
+                yield from self._in_database(path) if path.suffix == ".db" else self._in_file(path)
             except (OSError, sqlite3.Error):
                 self._result.unreadable.append(_name(path))
 
@@ -186,9 +195,13 @@ class _Searcher:
                 position = line_end if line_end >= 0 else match.end() + NEAR // 2
 
     def _hit(self, match: re.Match[str], path: Path, place: str, conversation: str = "", written: str = "") -> Hit:
-        offset = max(0, match.start() - CONTEXT)
-        text, start, end = match.string[offset : match.end() + CONTEXT], match.start() - offset, match.end() - offset
-        return Hit(_name(path), place, conversation, written, text, start, end, match.re is self._placeholder)
+        before = match.string[max(0, match.start() - CONTEXT) : match.start()]
+        after = match.string[match.end() : match.end() + CONTEXT]
+        if path.suffix != ".db":
+            before, after = before.rpartition("\n")[2], after.partition("\n")[0]
+        before, found, after = (ESCAPED_SPACE.sub(" ", part) for part in (before, match[0], after))
+        text, indirect = before + found + after, match.re is self._placeholder
+        return Hit(_name(path), place, conversation, written, text, len(before), len(before + found), indirect)
 
     def _check_time(self) -> None:
         if time.monotonic() > self._deadline:
@@ -199,6 +212,13 @@ def _stores() -> list[Path]:
     found = [path for pattern in STORES for path in sorted(hermes_home().glob(pattern))]
     long_results = Path(tempfile.gettempdir(), "hermes-results")
     return [path for path in dict.fromkeys([*found, long_results]) if path.exists()]
+
+
+def _files(store: Path, unreadable: list[str]) -> Iterator[Path]:
+    walk = os.walk(store, onerror=lambda error: unreadable.append(_name(Path(error.filename))))
+    paths = (Path(folder, name) for folder, _, names in walk for name in sorted(names)) if store.is_dir() else [store]
+    # SQLite reads these itself, and closing one would drop the locks that this process has on it.
+    return (path for path in paths if path.is_file() and not path.name.endswith((".db-wal", ".db-shm", ".db-journal")))
 
 
 def _name(path: Path) -> str:

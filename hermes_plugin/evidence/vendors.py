@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -39,6 +39,7 @@ class Recipient:
     local: bool = False
 
     @classmethod
+    @lru_cache
     def at(cls, address: str, model: str = "") -> "Recipient":
         """From a URL or a host. Only the host is kept, since the rest of a URL can hold a key."""
         host, name = say("recipient.unreadable"), ""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from tests.hermes.harness import HERMES
 
 LOOP = """
-import json, sys, traceback
+import json, random, sys, traceback
 answers, sys.stdout = sys.stdout, sys.stderr
 from hermes_cli.plugins import discover_plugins, get_plugin_command_handler
 discover_plugins()
@@ -21,6 +21,7 @@ def local(line):
 
 for line in sys.stdin:
     answer = None
+    random.seed(line)
     try:
         exec(json.loads(line))
         print(json.dumps({"answer": answer}), file=answers, flush=True)
@@ -58,6 +59,10 @@ class Console:
             "echo = httpx.MockTransport(lambda request: httpx.Response(200, content=request.content))\n"
             f"answer = httpx.Client(transport=echo).post({url + '/chat/completions'!r}, json={request!r}).text"
         )
+
+    def note(self, host, model, task="main"):
+        """Tell the ledger of a request, as the wire guard would."""
+        self.python(f"evidence.ledger.record(wire.Sent('', {task!r}, {host!r}, {model!r}, False, {{}}, {{}}, b'...'))")
 
     @property
     def ledger(self):

@@ -53,7 +53,7 @@ def side_tasks(config: Json) -> Iterator[Finding]:
             endpoint = usual and replace(usual, model=model or usual.model)
         else:
             endpoint = Endpoint.of(provider, model, base_url)
-        yield _pinned(name, title, endpoint, usual, _unpinning(f"auxiliary.{task}", settings, UNPINNED))
+        yield _pinned(name, title, endpoint, usual, _changes(f"auxiliary.{task}", settings, UNPINNED))
 
 
 def subagents(config: Json) -> Iterator[Finding]:
@@ -62,21 +62,24 @@ def subagents(config: Json) -> Iterator[Finding]:
         endpoint: Endpoint | None = Endpoint.listed(settings)
     else:
         endpoint = usual and replace(usual, model=settings.get("model") or usual.model)
-    changes = _unpinning("delegation", settings, UNPINNED | {"provider": ""})
+    changes = _changes("delegation", settings, UNPINNED | {"provider": ""})
     yield _pinned("subagents", say("route.subagents"), endpoint, usual, changes)
 
 
 def spare_keys(config: Json) -> Iterator[Finding]:
     """When the main provider fails, a side task on `auto` tries every provider that has a key."""
+    from agent.auxiliary_client import _resolve_task_provider_model
+
     usual = main_endpoint(config)
     keys = {Endpoint.of(provider): variable for provider, variable in providers_with_keys().items()}
     spare = {to: variable for to, variable in keys.items() if not usual or to.recipient.host != usual.recipient.host}
-    automatic = [task for task, its in _tasks(config).items() if str(its.get("provider") or "auto") == "auto"]
+    automatic = {task: its for task, its in _tasks(config).items() if _resolve_task_provider_model(task)[0] == "auto"}
     if not (spare and automatic):
         yield unused("spare-keys")
         return
     detail = say("finding.spare_keys", variables=", ".join(spare.values()))
-    changes = [Change(f"auxiliary.{task}.provider", "main") for task in automatic]
+    pinned = {"provider": "main", "base_url": ""}
+    changes = [change for task, its in automatic.items() for change in _changes(f"auxiliary.{task}", its, pinned)]
     yield _route("spare-keys", say("route.spare-keys"), list(spare), Level.AMBER, detail, changes)
 
 
@@ -84,8 +87,8 @@ def _tasks(config: Json) -> dict[str, Json]:
     return {task: settings for task, settings in (config.get("auxiliary") or {}).items() if isinstance(settings, dict)}
 
 
-def _unpinning(section: str, settings: Json, defaults: dict[str, str]) -> list[Change]:
-    return [Change(f"{section}.{key}", value) for key, value in defaults.items() if settings.get(key, value) != value]
+def _changes(section: str, settings: Json, wanted: dict[str, str]) -> list[Change]:
+    return [Change(f"{section}.{key}", value) for key, value in wanted.items() if (settings.get(key) or "") != value]
 
 
 def _fallbacks(name: str, title: str, chain: list[Json], changes: list[Change], config: Json) -> Finding:
@@ -101,7 +104,8 @@ def _pinned(name: str, title: str, to: Endpoint | None, usual: Endpoint | None, 
         return _like_main(name, title, usual)
     if usual and to.recipient.host == usual.recipient.host:
         return _route(name, title, [to], Level.AMBER, say("finding.second_maker"), changes)
-    return _route(name, title, [to], Level.RED, say("finding.second_provider"), changes)
+    detail = say("finding.second_provider") + (f" {say('finding.own_model')}" if to.recipient.local else "")
+    return _route(name, title, [to], Level.RED, detail, changes)
 
 
 def _like_main(name: str, title: str, usual: Endpoint | None) -> Finding:
