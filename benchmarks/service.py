@@ -1,25 +1,30 @@
-"""The service: speed beside the baseline, scaling, memory, and how long small requests wait."""
+"""The service: speed beside the baseline, scaling, memory, how long small requests wait, and what each queue costs."""
 
 import statistics
-import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 
 import psutil
+import pypdfium2
 
 import inkout
 from benchmarks import baseline
-from benchmarks.documents import SEED, Batch, pdfs
+from benchmarks.documents import SEED, Batch, pdfs, scans, word_files
 from benchmarks.report import Row, memory_mb, seconds_of, speed_row
 from fixtures.content import form, letter
 from fixtures.documents import born_digital, scan
-from fixtures.processes import processes_of
+from fixtures.processes import REDIS, processes_of
 from inkout.service.launch import RunningService, running_service
 from workers.local import CORES
+from workers.queue import QUEUES
+from workers.steps import Stage
 
 PAGES_A_PDF = 6
+BULK_PAGES = 500
 
 
 def measure() -> Iterator[Row]:
@@ -35,84 +40,104 @@ def measure() -> Iterator[Row]:
 
 
 def measure_ours(folder: Path, batch: Batch, their_seconds: float, their_mb: float) -> Iterator[Row]:
-    pages = PAGES_A_PDF * len(batch)
+    files, warm_up, pages = _paths(batch), _paths(pdfs(folder, 3 * CORES, SEED - 100)), PAGES_A_PDF * len(batch)
     with running_service(folder / "home") as service:
-        seconds = _warm_seconds(service, batch, folder)
-        what = f"{len(batch)} PDFs of {PAGES_A_PDF} pages through `inkout submit`: pages a minute"
+        _submit(service, warm_up)
+        seconds = seconds_of(lambda: _submit(service, files))
+        what = f"{len(files)} PDFs of {PAGES_A_PDF} pages through `inkout submit`, start to exit: pages a minute"
         yield speed_row(what, 60 * pages / seconds, 60 * pages / their_seconds, 10)
         yield _text_over_http(service)
+        yield from _thousand_files(service, folder, their_mb)
+        yield _queue_costs(service, "born-digital PDF", files[:6])
+        yield _queue_costs(service, "DOCX", _paths(word_files(folder, 6)))
+        yield _queue_costs(service, "scanned", _paths(scans(folder, 6)))
         yield _attachment_behind_scans(service, folder)
-        yield from _memory(service, folder, their_mb)
     if CORES >= 2:
-        seconds = [_seconds_with(workers, batch, folder) for workers in (1, 2)]
-        yield speed_row(
-            "two workers against one: pages a minute", 60 * pages / seconds[1], 60 * pages / seconds[0], 1.8
-        )
+        one, two = (60 * pages / _working_seconds(workers, warm_up, files, folder) for workers in (1, 2))
+        yield speed_row("two workers against one, first admission to last end: pages a minute", two, one, 1.8)
 
 
-def _submit(service: RunningService, files: Sequence[Path], *options: str) -> subprocess.CompletedProcess[str]:
-    run = service.inkout("submit", *files, "-o", service.home.with_name("out"), *options)
+def _paths(batch: Batch) -> list[Path]:
+    return [document.path for document, _ in batch]
+
+
+def _submit(service: RunningService, files: Sequence[Path]) -> None:
+    run = service.inkout("submit", *files, "-o", service.home.with_name("out"))
     if run.returncode:
         raise SystemExit(run.stderr)
-    return run
 
 
-def _warm_seconds(service: RunningService, batch: Batch, folder: Path) -> float:
-    """From the start of the command to its exit, after other files have warmed the workers."""
-    _submit(service, [document.path for document, _ in pdfs(folder, 2 * CORES, SEED - 100)])
-    return seconds_of(lambda: _submit(service, [document.path for document, _ in batch]))
-
-
-def _seconds_with(workers: int, batch: Batch, folder: Path) -> float:
+def _working_seconds(workers: int, warm_up: list[Path], files: list[Path], folder: Path) -> float:
     with running_service(folder / f"home-{workers}", "--workers", str(workers)) as service:
-        return _warm_seconds(service, batch, folder)
+        _submit(service, warm_up)
+
+        def run() -> None:
+            for job_id in [service.post(file) for file in files]:
+                _artifact(service, job_id)
+
+        return seconds_of(run)
 
 
-def _median_ms(work: Callable[[int], object], times: int) -> float:
-    return 1000 * statistics.median(seconds_of(lambda turn=turn: work(turn)) for turn in range(times))
+def _artifact(service: RunningService, job_id: str) -> inkout.Artifact:
+    job = service.wait(job_id)
+    if not job["artifact"]:
+        raise SystemExit(job["message"])
+    return inkout.Artifact(job["artifact"])
+
+
+def _queue_costs(service: RunningService, kind: str, files: list[Path]) -> Row:
+    seconds: Counter[str] = Counter()
+    manifests = [_artifact(service, job_id).manifest for job_id in [service.post(file) for file in files]]
+    for manifest in manifests:
+        for stage, spent in manifest.seconds.items():
+            seconds[Stage(stage).queue] += spent
+    pages = sum(len(manifest.pages) for manifest in manifests)
+    costs = ", ".join(f"{queue} {seconds[queue] / pages:.3f}" for queue in reversed(QUEUES))
+    return Row(f"a {kind} page: seconds in each queue", costs)
 
 
 def _text_over_http(service: RunningService) -> Row:
     lines = [[row[0] for block in letter("en", SEED + turn, 2).blocks for row in block.rows] for turn in range(101)]
-    first, *texts = ("\n".join(text)[:2000] for text in lines)
+    texts = ["\n".join(text)[:2000] for text in lines]
 
     def over_http(text: str) -> None:
         service.http.post("/v1/redact", json={"text": text}).raise_for_status()
 
-    inkout.redact(first)
-    over_http(first)
-    direct = _median_ms(lambda turn: inkout.redact(texts[turn]), len(texts))
-    served = _median_ms(lambda turn: over_http(texts[turn]), len(texts))
+    turns = [(seconds_of(lambda: inkout.redact(text)), seconds_of(lambda: over_http(text))) for text in texts]  # noqa: B023
+    direct, served = (1000 * statistics.median(side) for side in zip(*turns, strict=True))
     target = "1.5x the direct call + 3 ms"
     return Row("`/v1/redact` on 2 kB: ms", f"{served:.1f}", f"{direct:.1f} direct", target, served <= 1.5 * direct + 3)
 
 
 def _attachment_behind_scans(service: RunningService, folder: Path) -> Row:
     attachment = born_digital(letter("en", SEED), folder / "attachment.pdf").path
-    scanned = scan(letter("de", SEED), folder / "bulk.pdf", SEED).path
+    scanned = scan(letter("de", SEED), folder / "scan.pdf", SEED).path
+    with pypdfium2.PdfDocument(scanned) as page, pypdfium2.PdfDocument.new() as book:
+        book.import_pages(page, [0] * BULK_PAGES)
+        book.save(folder / "book.pdf")
 
-    def milliseconds(file: Path, **options: str) -> float:
-        return 1000 * seconds_of(lambda: service.wait(service.post(file, **options)))
+    def attach() -> float:
+        return 1000 * seconds_of(lambda: _artifact(service, service.post(attachment, limits="attachment")))
 
-    idle = statistics.median(milliseconds(attachment, limits="attachment") for _ in range(5))
-    ocr_page = statistics.median(milliseconds(scanned) for _ in range(3))
-    bulk, waits = [service.post(scanned) for _ in range(50 * CORES)], []
-    for turn in range(7):
-        # At differing moments of the pages that are being read.
-        time.sleep(0.5 + turn * ocr_page / 7000)
-        waits.append(milliseconds(attachment, limits="attachment"))
+    idle = statistics.median(attach() for _ in range(5))
+    ocr_page = 1000 * statistics.median(
+        _artifact(service, service.post(scanned)).manifest.seconds["ocr"] for _ in range(3)
+    )
+    # The first attachments come while the single pages are read, the last while the book's are drawn.
+    bulk = [service.post(file) for file in [*[scanned] * 5 * CORES, folder / "book.pdf"]]
+    random, waits = Random(SEED), []
+    for _ in range(12):
+        time.sleep(random.uniform(0.3, 0.7))
+        waits.append(attach())
     if not service.http.get("/healthz").json()["open_jobs"]:
         raise SystemExit("The backlog ran out before the last attachment.")
-    for job_id in reversed(bulk):
-        service.http.delete(f"/v1/jobs/{job_id}")
-    what, beside = (
-        "a one-page attachment behind scans, slowest of 7: ms",
-        f"{idle:.0f} idle, {ocr_page:.0f} an OCR page",
-    )
-    return Row(what, f"{max(waits):.0f}", beside, "under 3x idle + an OCR page", max(waits) < 3 * idle + ocr_page)
+    service.http.delete(f"/v1/jobs/{bulk[-1]}")
+    what = f"a one-page attachment behind a {BULK_PAGES}-page scan, slowest of {len(waits)}: ms"
+    beside, target = f"{idle:.0f} idle, {ocr_page:.0f} an OCR page", "under 3x idle + an OCR page"
+    return Row(what, f"{max(waits):.0f}", beside, target, max(waits) < 3 * idle + ocr_page)
 
 
-def _memory(service: RunningService, folder: Path, their_mb: float) -> Iterator[Row]:
+def _thousand_files(service: RunningService, folder: Path, their_mb: float) -> Iterator[Row]:
     """With every parser warm: one file in ten is a DOCX, and one in fifty a scan."""
     files = [
         scan(form("it", SEED + index), folder / f"small-{index}.jpg", index).path
@@ -120,7 +145,7 @@ def _memory(service: RunningService, folder: Path, their_mb: float) -> Iterator[
         else born_digital(form("en", SEED + index), folder / f"small-{index}.{'pdf' if index % 10 else 'docx'}").path
         for index in range(200)
     ]
-    sizes = []
+    sizes, cpu_before = [], _coordinating_cpu_s(service)
     for _ in range(5):
         _submit(service, files)
         sizes.append(memory_mb(processes_of(service)))
@@ -128,3 +153,10 @@ def _memory(service: RunningService, folder: Path, their_mb: float) -> Iterator[
     yield Row("memory of `serve`, all processes: MB", f"{last:,.0f}", f"{their_mb:,.0f}", "less", last < their_mb)
     what, target = "memory after 1,000 files: MB", "within 10%"
     yield Row(what, f"{last:,.0f}", f"{first:,.0f} after 200", target, last <= 1.1 * first)
+    milliseconds = 1000 * (_coordinating_cpu_s(service) - cpu_before) / (len(sizes) * len(files))
+    yield Row("CPU of `serve` itself and Redis: ms a file", f"{milliseconds:.1f}")
+
+
+def _coordinating_cpu_s(service: RunningService) -> float:
+    processes = [psutil.Process(service.process.pid), *processes_of(service, REDIS)]
+    return sum(sum(process.cpu_times()[:2]) for process in processes)
