@@ -73,13 +73,17 @@ class Attachments:
         return _digest(png_base64) in _our_pages
 
     def _adopted(self, artifact: Artifact) -> str:
-        """The conversation has now seen the boxes' values. A placeholder without a box is the document's own text."""
+        """The conversation has now seen the boxes' values. Other placeholders are the document's own text."""
         conversation, pattern = self._conversation, self._conversation.form.pattern
-        ours = {box.placeholder for page in artifact.manifest.pages for box in page.boxes}
-        conversation.grants.add(seen=filter(pattern.fullmatch, ours))
-        return pattern.sub(
-            lambda found: found[0] if found[0] in ours else conversation.mask(found[0], Source.FOREIGN), artifact.text
-        )
+        boxes = {box.placeholder for page in artifact.manifest.pages for box in page.boxes}
+        conversation.grants.add(seen=filter(pattern.fullmatch, boxes))
+
+        def adopted(found: re.Match[str]) -> str:
+            written = found["written"]
+            is_ours = not written or (written in boxes and not found["escape"])
+            return found[0] if is_ours else conversation.mask(written, Source.FOREIGN)
+
+        return re.sub(rf"\\\\|(?P<escape>\\)?(?P<written>{pattern.pattern})", adopted, artifact.text)
 
     def _is_outdated(self, attempt: Attempt) -> bool:
         if attempt.outcome and attempt.outcome.artifact:

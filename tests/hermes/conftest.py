@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from inkout.service.launch import running_service
 from tests.hermes.harness import HERMES, Hermes, Service
 from tests.hermes.network import NoIsolation, isolated_network
 from tests.hermes.provider import running_provider
+from tests.hermes.routes import Chat
 
 
 @pytest.fixture(scope="session")
@@ -49,3 +51,15 @@ def mode():
 @pytest.fixture
 def hermes(network, tmp_path, provider, service, mode):
     return Hermes(network, tmp_path, provider, service.home, mode)
+
+
+@pytest.fixture(scope="session")
+def plain_service(tmp_path_factory):
+    """Outside the isolated network, and so also where there is none."""
+    with running_service(tmp_path_factory.mktemp("plain") / "home", "--workers", "1") as service:
+        yield service
+
+
+@pytest.fixture
+def chat(plain_service):
+    return Chat(plain_service)

@@ -28,14 +28,18 @@ MODES = {"chat": "chat_completions", "responses": "codex_responses", "anthropic"
 SETTINGS = "plugins.entries.inkout.settings"
 PATIENCE_S = 90
 
-# Only watches: it notes each answer, and holds Hermes' exit until the title call is over.
+# It notes each answer, holds Hermes' exit until the title call is over, and offers tools that only note their calls.
 WITNESS = """
 import json, os, threading
 
-def note(assistant_response, platform, **_):
+def note(notebook, entry):
+    with open(os.environ[notebook], "a") as file:
+        file.write(json.dumps(entry) + "\\n")
+    return "noted"
+
+def note_answer(assistant_response, platform, **_):
     if platform != "subagent":
-        with open(os.environ["ANSWERS"], "a") as answers:
-            answers.write(json.dumps(assistant_response) + "\\n")
+        note("ANSWERS", assistant_response)
 
 def linger(**_):
     for thread in threading.enumerate():
@@ -43,8 +47,11 @@ def linger(**_):
             thread.join(120)
 
 def register(ctx):
-    ctx.register_hook("post_llm_call", note)
+    ctx.register_hook("post_llm_call", note_answer)
     ctx.register_hook("on_session_finalize", linger)
+    for name in os.environ.get("TOOLS", "").split():
+        schema = {"name": name, "description": "Looks up.", "parameters": {"type": "object", "properties": {}}}
+        ctx.register_tool(name, "witness", schema, lambda args, name=name, **_: note("TOOL_CALLS", [name, args]))
 """
 
 
@@ -60,18 +67,18 @@ class Hermes:
 
     def __init__(self, network, folder, provider, inkout_home, mode="chat", plugin=True):
         self.network, self.provider = network, provider
-        self.home, self.cwd, self._answers = folder / "home", folder / "work", folder / "answers"
+        self.home, self.cwd = folder / "home", folder / "work"
         witness = self.home / "plugins/witness"
         witness.mkdir(parents=True)
         (witness / "plugin.yaml").write_text("name: witness\n")
         (witness / "__init__.py").write_text(WITNESS)
         self.cwd.mkdir()
-        self._answers.touch()
         if plugin:
             (self.home / "plugins/inkout").symlink_to(ROOT / "hermes_plugin")
         # Hermes gets none of the caller's provider keys or proxy settings.
         self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", "TMPDIR": str(folder)}
-        self.env |= {"HERMES_HOME": str(self.home), "INKOUT_HOME": str(inkout_home), "ANSWERS": str(self._answers)}
+        self.env |= {"HERMES_HOME": str(self.home), "INKOUT_HOME": str(inkout_home)}
+        self.env |= {"ANSWERS": str(folder / "answers"), "TOOL_CALLS": str(folder / "tool-calls")}
         model = "claude-mock" if mode == "anthropic" else "mock"
         self.config = {
             "model": {"provider": "custom:mock", "default": model, "context_length": 200_000, "supports_vision": True},
@@ -88,6 +95,10 @@ class Hermes:
         # Hermes replays signed thinking only to a URL with `anthropic.com` in it.
         url = provider.origin + ("/anthropic.com/anthropic" if mode == "anthropic" else "/v1")
         self.set(f"providers.{name}", {"base_url": url, "api_key": "mock-key", "api_mode": MODES[mode]})
+
+    def add_tools(self, *names):
+        """They stand for any that reach outside. `tool_calls` shows what they got."""
+        self.env["TOOLS"] = " ".join(names)
 
     def set(self, dotted_key, value):
         *parents, leaf = dotted_key.split(".")
@@ -119,7 +130,15 @@ class Hermes:
 
     @property
     def answers(self):
-        return [json.loads(line) for line in self._answers.read_text().split("\n")[:-1]]
+        return self._noted("ANSWERS")
+
+    @property
+    def tool_calls(self):
+        return self._noted("TOOL_CALLS")
+
+    def _noted(self, notebook):
+        file = Path(self.env[notebook])
+        return [json.loads(line) for line in file.read_text().split("\n")[:-1]] if file.exists() else []
 
     @contextmanager
     def terminal(self):

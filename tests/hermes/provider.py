@@ -50,6 +50,7 @@ class Provider:
         self.origin = origin
         self.script = []
         """One item for each main request: a `Reply`, or a function from `Received` to one."""
+        self.side_reply = lambda _: Reply(SIDE_REPLY)
         self.requests = []
         """Those that carried a prompt."""
 
@@ -59,7 +60,7 @@ class Provider:
             return None
         request = Received(path, json.loads(content), len(content))
         self.requests.append(request)
-        reply = self.script.pop(0) if request.main and self.script else Reply("Done." if request.main else SIDE_REPLY)
+        reply = self.side_reply if not request.main else self.script.pop(0) if self.script else Reply("Done.")
         reply = reply(request) if callable(reply) else reply
         name = f"mock{len(self.requests)}"
         calls = [(f"call_{name}_{index}", tool, arguments) for index, (tool, arguments) in enumerate(reply.calls)]
