@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 from typing import Literal
 
 import msgspec
 
+from pipeline.columns import find_columns
 from pipeline.grids import Grid, find_grids
-from pipeline.lines import Cell, Line, Row, lines_of
+from pipeline.lines import Line, Row, lines_of
 from pipeline.page import Box, Word
+from pipeline.unruled import Table, find_tables
 
-Interval = tuple[int, int]
-
-PROSE_WORDS_A_LINE = 4.5
 HEADING_SIZE = 1.18
+DEEPEST_NESTING = 40
 
 
 class Block(msgspec.Struct, array_like=True):
@@ -24,14 +23,6 @@ class Block(msgspec.Struct, array_like=True):
 
     kind: Literal["heading", "paragraph", "table"]
     rows: list[Row]
-
-
-@dataclass(slots=True)
-class Zone:
-    """Lines that follow each other and leave the same gutters free."""
-
-    lines: list[Line]
-    columns: list[Interval]
 
 
 def lay_out(words: list[Word], rules: list[Box]) -> list[Block]:
@@ -57,84 +48,36 @@ def _lay_out_flow(words: list[Word], rules: list[Box]) -> Iterator[Block]:
         if is_grid:
             yield from (Block("table", grid.rows) for grid in run if isinstance(grid, Grid))
         else:
-            for zone in _zones([line for line in run if isinstance(line, Line)]):
-                yield from _blocks(zone, body_height)
+            yield from _blocks([line for line in run if isinstance(line, Line)], body_height)
 
 
-def _zones(lines: list[Line]) -> list[Zone]:
-    zones: list[Zone] = []
-    for line in lines:
-        own = [(cell[0].level.left, cell[-1].level.right) for cell in line.cells]
-        if len(own) > 1 and _is_justified(line):
-            line.cells, own = [line.words], [(own[0][0], own[-1][1])]
-        if zones and (columns := _shared_columns(zones[-1], line, own)):
-            zones[-1].lines.append(line)
-            zones[-1].columns = columns
-        else:
-            zones.append(Zone([line], own))
-    return zones
-
-
-def _is_justified(line: Line) -> bool:
-    """Stretched prose has wide gaps too, but all alike."""
-    gaps = [right.level.left - left.level.right for left, right in pairwise(line.words)]
-    return len(gaps) > 2 and max(gaps) < min(1.5 * min(gaps), 2 * line.height)
-
-
-def _shared_columns(zone: Zone, line: Line, own: list[Interval]) -> list[Interval] | None:
-    columns: list[Interval] = []
-    for left, right in sorted(zone.columns + own):
-        if columns and left - columns[-1][1] < line.height / 2:
-            columns[-1] = columns[-1][0], max(right, columns[-1][1])
-        else:
-            columns.append((left, right))
-    closes_a_gutter = len(columns) < max(len(zone.columns), len(own))
-    far_below = line.top - zone.lines[-1].bottom > 2.2 * line.height
-    return None if closes_a_gutter or (far_below and len(columns) > 1) else columns
-
-
-def _blocks(zone: Zone, body_height: float) -> Iterator[Block]:
-    split = [index for index, line in enumerate(zone.lines) if len(line.cells) > 1]
-    if len(zone.columns) == 1:
-        yield from _paragraphs(zone.lines, body_height)
+def _blocks(lines: list[Line], body_height: float, depth: int = 0) -> Iterator[Block]:
+    if depth < DEEPEST_NESTING and (columns := find_columns(lines)):
+        parts = columns.above, lines_of(columns.left), lines_of(columns.right), columns.below
+        above, left, right, below = (list(_blocks(part, body_height, depth + 1)) for part in parts)
+        if columns.are_prose and _runs_on(left[-1], right[0]):
+            left[-1].rows += right.pop(0).rows
+        yield from above + left + right + below
         return
-    rows = [_row(line, zone.columns) for line in zone.lines]
-    columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]
-    if len(split) * 5 < len(rows) or all(map(_is_prose, columns)):
-        for column in columns:
-            yield from _paragraphs(lines_of([word for cell in column for word in cell]), body_height)
-        return
-    # Lone lines in the first column, above or below, are a title or a note.
-    inside = [index for index, row in enumerate(rows) if any(row[1:])]
-    first, end = inside[0], inside[-1] + 1
-    yield from _paragraphs(zone.lines[:first], body_height)
-    yield Block("table", rows[first:end])
-    yield from _paragraphs(zone.lines[end:], body_height)
+    for piece in find_tables(lines):
+        if isinstance(piece, Table):
+            yield Block("table", piece.rows)
+        elif piece:
+            yield from _paragraphs(piece, body_height)
 
 
-def _row(line: Line, columns: list[Interval]) -> Row:
-    row: Row = [[] for _ in columns]
-    index = 0
-    for cell in line.cells:
-        while index + 1 < len(columns) and cell[0].level.left >= columns[index + 1][0]:
-            index += 1
-        row[index] += cell
-    return row
-
-
-def _is_prose(column: list[Cell]) -> bool:
-    return len(column) >= 3 and sum(map(len, column)) >= PROSE_WORDS_A_LINE * len(column)
+def _runs_on(foot: Block, head: Block) -> bool:
+    """A sentence, and a value in it, can go on at the top of the next column."""
+    return foot.kind == head.kind == "paragraph" and not foot.rows[-1][0][-1].text.endswith((".", "!", "?"))
 
 
 def _paragraphs(lines: list[Line], body_height: float) -> Iterator[Block]:
-    if not lines:
-        return
-    pitches = sorted(below.bottom - above.bottom for above, below in pairwise(lines))
+    pitches = sorted(below.bottom - above.bottom for above, below in pairwise(lines) if below.bottom > above.bottom)
     usual_pitch = min(pitches[len(pitches) // 4], 2.4 * body_height) if len(pitches) > 3 else 1.15 * body_height
     groups = [[lines[0]]]
     for above, below in pairwise(lines):
-        apart = below.bottom - above.bottom > 1.3 * max(usual_pitch, below.height)
-        if apart or max(above.height, below.height) > HEADING_SIZE * min(above.height, below.height):
+        follows = 0 < below.bottom - above.bottom <= 1.3 * max(usual_pitch, below.height)
+        if not follows or max(above.height, below.height) > HEADING_SIZE * min(above.height, below.height):
             groups.append([])
         groups[-1].append(below)
     for group in groups:

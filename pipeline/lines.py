@@ -7,21 +7,28 @@ from pipeline.page import Word
 
 Cell = list[Word]
 Row = list[Cell]
+Span = tuple[int, int]
+"""Left and right."""
 
 CELL_GAP = 0.8
 """In line heights: about three spaces."""
+BULLETS = frozenset("•◦▪■●○‣➢►\uf0a7\uf0b7")
 
 
 @dataclass(slots=True)
 class Line:
     words: list[Word]
     cells: Row
+    spans: list[Span]
     top: int
     bottom: int
 
     @property
     def height(self) -> int:
         return self.bottom - self.top
+
+    def close_gaps(self) -> None:
+        self.cells, self.spans = [self.words], [(self.spans[0][0], self.spans[-1][1])]
 
 
 def lines_of(words: list[Word]) -> list[Line]:
@@ -42,7 +49,7 @@ def _line(words: list[Word]) -> Line:
     words.sort(key=lambda word: word.level[0])
     cells = [[words[0]]]
     for before, word in pairwise(words):
-        if word.level[0] - before.level[2] > CELL_GAP * (bottom - top):
+        if word.level[0] - before.level[2] > CELL_GAP * (bottom - top) and before.text not in BULLETS:
             cells.append([])
         cells[-1].append(word)
-    return Line(words, cells, top, bottom)
+    return Line(words, cells, [(cell[0].level[0], cell[-1].level[2]) for cell in cells], top, bottom)

@@ -39,10 +39,21 @@ def mark_document(
     spoken_name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_+]", " ", name)
     findings += detector.settle([spoken_name], [detector.candidates(spoken_name)], known=known)
     pages = list(zip([*texts, spoken_name], findings, strict=True))
-    values = [(found.kind, text[found.start : found.end]) for text, page in pages for found in page]
+    values = [_unwrapped(found, text) for text, page in pages for found in page]
     placeholders = iter(numbering.placeholders(values))
     marks = [[Mark(found.start, found.end, found.kind, next(placeholders)) for found in page] for page in findings]
     return marks[:-1], _folder_name(spoken_name, marks[-1])
+
+
+def _unwrapped(found: Finding, text: str) -> tuple[Kind, str]:
+    """Where a page broke the line is no part of the value, and must not come back when it is restored."""
+    value = text[found.start : found.end]
+    if found.kind in (Kind.PERSON, Kind.ADDRESS):
+        value = re.sub(r"-\n(?=[a-zß-ÿ])", "", value)
+    value = value.replace("-\n", "-")
+    if found.kind in (Kind.ADDRESS, Kind.SECRET):
+        return found.kind, value
+    return found.kind, ("" if found.kind in (Kind.EMAIL, Kind.URL) else " ").join(value.split())
 
 
 def _folder_name(name: str, marks: list[Mark]) -> str:

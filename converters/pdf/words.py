@@ -102,21 +102,23 @@ def _beginnings(glyphs: Glyphs) -> Flags:
     is_stacked = glyphs.shares_ink[1:] | glyphs.are(_is_mark)[1:]
     # InDesign follows each ligature with a space that takes no room.
     is_typed_space = (space == Space.TYPED) & ~(glyphs.shares_ink[:-1] & (gaps < NO_ROOM))
-    certain = leaves_line | is_typed_space | np.diff(_is_leader(glyphs))
     steps_back = (gaps < -TIGHTEST_KERNING) & ~is_stacked
+    certain = leaves_line | is_typed_space | steps_back | np.diff(_is_leader(glyphs))
     is_sign = ~glyphs.are(str.isalnum)
     spacing = _letter_spacing(np.where(certain, np.inf, gaps)) * ~(is_sign[1:] & is_sign[:-1])
     is_wide = gaps - spacing > NARROWEST_SPACE
     # An italic "f" leans over most of a space.
     is_narrow_space = (space == Space.GUESSED) & (gaps > NO_ROOM) & (gaps < NARROWEST_SPACE)
-    return np.append(True, certain | steps_back | is_wide | is_narrow_space)
+    return np.append(True, certain | is_wide | is_narrow_space)
 
 
 def _letter_spacing(gaps: Floats) -> Floats:
     """In spaced-out type, a gap is a space only if it is wider than those beside it."""
-    padded = np.pad(gaps, 1, constant_values=np.inf)
-    beside = np.minimum(padded[:-2], padded[2:])
-    return np.where(beside <= WIDEST_LETTER_SPACING, np.maximum(beside, 0), 0)
+    padded = np.pad(gaps, 2, constant_values=np.inf)
+    beside = np.minimum(padded[1:-3], padded[3:-1])
+    # "from 6 h to" has three equal gaps too, but tight letters on both sides of them.
+    goes_on = np.maximum(padded[:-4], padded[4:]) > beside / 2
+    return np.where(goes_on & (beside <= WIDEST_LETTER_SPACING), np.maximum(beside, 0), 0)
 
 
 def _is_leader(glyphs: Glyphs) -> Flags:

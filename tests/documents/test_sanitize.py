@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -92,6 +93,14 @@ def test_documents_agree_through_a_vault(tmp_path, out):
     inkout.sanitize(first, out, vault="agree")
     assert "[EMAIL_2]" in inkout.sanitize(second, out, vault="agree").text
     assert "[EMAIL_1]" in inkout.sanitize(second, out).text
+
+
+def test_a_wrapped_value_is_restored_without_its_line_break(tmp_path, out):
+    lines = ["Please call Mrs Marisol", "Thackwray today, or else Mr Corin Ash-", "grove. Mrs Marisol Thackwray knows."]
+    text = inkout.sanitize(pdf_saying(tmp_path / "a.pdf", lines), out, vault="wrapped").text
+    assert re.findall(r"\[\w+\]", text) == ["[PERSON_1]", "[PERSON_2]", "[PERSON_1]"]
+    (tmp_path / "answer").write_text("[PERSON_1] and [PERSON_2]")
+    assert run("restore", tmp_path / "answer", "--vault", "wrapped").stdout == "Marisol Thackwray and Corin Ashgrove"
 
 
 def test_kept_names_are_masked_and_never_collide(tmp_path, out):

@@ -26,6 +26,7 @@ def shown(operands):
         pytest.param(shown("(Ann) -280 (J) -280 (T) 70 (ott)"), "Ann J Tott", id="gaps for spaces"),
         pytest.param(text("ADA BRANDT", before="4 Tc"), "ADA BRANDT", id="character spacing"),
         pytest.param(shown("(A)-400(D)-400(A)-900(O)-400(T)-400(T)"), "ADA OTT", id="spaced letter by letter"),
+        pytest.param(shown("(for)-270(6)-270(h)-270(now)"), "for 6 h now", id="words of one letter"),
         pytest.param(text("Ott", 60) + text("Lind", 200), "Ott Lind", id="table cells"),
         pytest.param(text("Thack-") + text("wray", y=86), "Thack- wray", id="hyphenation"),
         pytest.param(text("Dr Ott") + text("D", 60.4) + text("r Ott", 69.06), "Dr Ott", id="printed twice"),
