@@ -18,7 +18,10 @@ _LINK = re.compile(r"https?://\S+")
 _MASC_LEFT_OUT = {"email", "face-to-face", "telephone", "travel-guides", "debate-transcript"}
 _SPACE_OF_A_TOKENIZER = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)|(?<=[(\[$]) ")
 
-_CODE_PACKAGES = "torch sympy networkx numpy jinja2 fsspec spacy onnx typer setuptools rich urllib3 pygments".split()
+_CODE_PACKAGES = [
+    "torch", "sympy", "networkx", "numpy", "jinja2", "fsspec", "spacy", "onnx", "typer", "setuptools", "rich",
+    "urllib3", "pygments",
+]  # fmt: skip
 _CODE_SUFFIXES = {
     ".py",
     ".pyi",

@@ -16,11 +16,13 @@ from training.grammar import Choices
 
 _LATIN = regex.compile(r"[\p{Latin}\d][\p{Latin}\d\s'’&.,/()-]+")
 _HOME_LOCALES = {"en": ("en", "en-gb", "en-au"), "de": ("de", "de-at", "de-ch"), "it": ("it",)}
-_FOREIGN_LOCALES = "cs da es es-mx et fi fr hr hu is nl no pl pt pt-br sk sv tr".split()
-_FOREIGN_ADDRESSES = (
-    "cs_CZ da_DK en_AU en_CA en_IE en_IN en_NZ es_ES es_MX fi_FI fr_CH fr_FR hr_HR hu_HU nl_BE nl_NL no_NO pl_PL "
-    "pt_BR pt_PT ro_RO sk_SK sl_SI sv_SE"
-).split()
+_FOREIGN_LOCALES = [
+    "cs", "da", "es", "es-mx", "et", "fi", "fr", "hr", "hu", "is", "nl", "no", "pl", "pt", "pt-br", "sk", "sv", "tr",
+]  # fmt: skip
+_FOREIGN_ADDRESSES = [
+    "cs_CZ", "da_DK", "en_AU", "en_CA", "en_IE", "en_IN", "en_NZ", "es_ES", "es_MX", "fi_FI", "fr_CH", "fr_FR", "hr_HR",
+    "hu_HU", "nl_BE", "nl_NL", "no_NO", "pl_PL", "pt_BR", "pt_PT", "ro_RO", "sk_SK", "sl_SI", "sv_SE",
+]  # fmt: skip
 _FAKER_LOCALES = {"en": ("en_US", "en_GB"), "de": ("de_DE", "de_AT", "de_CH"), "it": ("it_IT",)}
 
 

@@ -80,6 +80,7 @@ class Teacher(nn.Module):
     @torch.no_grad()
     def label(self, texts: list[str]) -> Iterator[Passage]:
         """Where it is unsure, the label is `EITHER`. Very long texts are left out."""
+        self.bfloat16()
         for sentences, pieces, labels in self._batches([from_spans(text, []) for text in texts]):
             for sentence, chances, first in zip(sentences, self(pieces).softmax(2), labels >= 0, strict=True):
                 scores, best = chances[first].max(1)

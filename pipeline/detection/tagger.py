@@ -26,7 +26,7 @@ MODEL_FORMAT = "1"
 KINDS = (Kind.PERSON, Kind.ADDRESS, Kind.ORG, Kind.PLACE)
 """For each token the network gives the chance of each of these, then the chance that a value begins there."""
 
-DEFAULT_THRESHOLD = 0.15
+DEFAULT_THRESHOLD = 0.04
 """Well under a half, since a missed name costs more than a hidden word."""
 _ORG_AND_PLACE_THRESHOLD = 0.4
 _LINE_OR_SENTENCE = re.compile(r"\n(?=.)|\. ")
