@@ -14,7 +14,7 @@ from pipeline.detection.addresses import has_a_street_word, is_no_street
 from pipeline.detection.labels import label_of
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Stretches
-from pipeline.detection.words import is_common
+from pipeline.detection.words import fold, is_common, listed
 from pipeline.findings import Finding, Kind
 
 LIKELY = 0.5
@@ -22,6 +22,19 @@ SURE = 0.9
 AROUND = 500
 MARKS_OF_CODE = 3
 """So many within `AROUND` characters show source code, a log or settings."""
+
+_PROGRAMS = frozenset(
+    listed("""
+    cat, cd, cp, mv, rm, ls, ln, echo, sed, awk, grep, tar, tee, vim, nano, sudo, chmod, chown, mkdir, curl, wget, ssh,
+    scp, rsync, git, pip, npm, npx, yarn, uv, ruff, mypy, pytest, cargo, bash, zsh, cron, nginx, apache, docker, kubectl,
+    kubernetes, terraform, ansible, helm, grafana, prometheus, redis, celery, postgres, mysql, python, java, kotlin,
+    perl, django, numpy, pandas, linux, ubuntu, debian, fedora, jira, github, gitlab, slack, excel, google, siri,
+    chatgpt, gemini, copilot, codex, ollama, llama, mistral, qwen, nous, hermes, inkout
+    """)
+)
+"""Alone, these are software."""
+_ALSO_PROGRAMS = frozenset(listed("jenkins, jackson, kafka, cassandra, catalina, hudson, travis, ruby, julia, claude"))
+"""Alone and near source code, so are these."""
 
 _WORD = pattern(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
 _BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"|:')
@@ -60,6 +73,8 @@ def _is_a_name(guess: Finding, text: str) -> bool:
     words = [word for word in _WORD.findall(value) if names.may_stand_alone(word)]
     if not words:
         return guess.score >= LIKELY and value.isupper() and not _is_in_code(guess, text)
+    if fold(value) in _PROGRAMS:
+        return False
     if label_of(value) and _BEFORE_A_VALUE.match(text, guess.end):
         return False
     if _is_in_code(guess, text):
@@ -74,7 +89,8 @@ def _is_a_name_in_code(guess: Finding, words: list[str], text: str) -> bool:
     if all(map(_CAPITALISED.fullmatch, words)):
         if len(words) > 1:
             return guess.score >= (SURE if is_everyday else LIKELY)
-        return guess.score >= SURE and not is_everyday and not _IN_AN_IDENTIFIER.match(text, guess.start)
+        is_a_program = fold(words[0]) in _ALSO_PROGRAMS or _IN_AN_IDENTIFIER.match(text, guess.start)
+        return guess.score >= SURE and not (is_everyday or is_a_program)
     is_a_pair = _TWO_OR_THREE_WORDS.fullmatch(text, guess.start, guess.end) and text[guess.start - 1] != "_"
     return bool(is_a_pair) and guess.score >= SURE and not is_everyday
 
@@ -94,7 +110,7 @@ def _addresses(guesses: list[Finding], text: str, by_rules: Stretches) -> Iterat
             if guess.score >= LIKELY:
                 yield guess
         elif re.search(r"[^\W\d_]{3}", value) and not (_NO_ADDRESS.search(value) or is_no_street(value)):
-            has_a_number = re.search(r"\d", value) and not value.islower()
+            has_a_number = re.search(r"\b\d", value) and not value.islower()
             least = SURE if _is_in_code(guess, text) else LIKELY
             if guess.score >= least and (has_a_number or has_a_street_word(value)):
                 yield guess

@@ -83,7 +83,7 @@ def in_company(label: Label, neighbours: Sequence[Label | None]) -> Label:
         return Label.NAME
     if label is Label.NAME_PART and neighbours.count(label) > 1:
         return Label.LISTED_NAME
-    if label is Label.ANY_NAME and _OF_A_PERSON.intersection(neighbours):
+    if label is Label.ANY_NAME and (_OF_A_PERSON | {Label.STREET}).intersection(neighbours):
         return Label.LISTED_NAME
     if label is Label.PARTY and _OF_A_PERSON.intersection(neighbours):
         return Label.ROLE

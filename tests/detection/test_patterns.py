@@ -6,6 +6,7 @@ PEM = "-----BEGIN RSA PRIVATE" + " KEY-----\nMIIEowIBAAKCAQEA3f9x+Zq/1kLm0pQr7sT
 
 VALUES = {
     "EMAIL": [
+        "Email «pia@example.org», «you@example.com», «jane AT example DOT org»",
         "Write to «ines.kolbe+news@mail.example.co.uk».",
         "<«bob@corp.internal»>, '«o'varra@example.org»'",
         "mailto:«jürgen@müller.example»?subject=Hi",
@@ -15,6 +16,8 @@ VALUES = {
         "Thanks.\n«pia@example.org».\nBest wishes",
     ],
     "PHONE": [
+        "«07700900123», «017612345678», «0 30 / 23 12 50 42», «415 555 0147»",
+        "T: «0301234567» M: «3471234567»",
         "«+49 30 23125 042», «+49 (0)30 23125-042» or «0049 30 23125042»",
         "«+44 20 7946 0123» 12 items; «+447700900123»",
         "«(+39) 02 1234 5678», «+41 44 668 18 00», «+43 1 58058-0»",
@@ -28,6 +31,7 @@ VALUES = {
         "Her phone number is «2125550147».",
     ],
     "IBAN": [
+        "auf das Konto IBAN «DE13 9999 9999 0004 7110 82», BIC TESTDEFFXXX",
         "Konto «DE13 9999 9999 0004 7110 82» bis Freitag",
         "«DE13999999990004711082» BIC TESTDEFFXXX",
         "«DE13 9999 9999\n0004 7110 82» 100 EUR",
@@ -37,6 +41,7 @@ VALUES = {
         "IBAN: «DE13 9999 9999 0004 711» (too short)",
     ],
     "CARD": [
+        "card ending in «4242», **** **** **** «4243»",
         "«4111 1111 1111 1111» 12/28, «5555-5555-5555-4444», «378282246310005», «3782 822463 10005»",
         "Card number: «4111 1111 1111 1112»",
         "Please charge my card «180012345678901» today.",
@@ -47,6 +52,10 @@ VALUES = {
         "client ip=«5.9.12.3»",
     ],
     "BIRTHDATE": [
+        "Ich wurde am «3. Mai 1980» in Kiel geboren und am 4. Mai 2001 eingestellt.",
+        "Luogo e data di nascita: Torino, «03/05/1980»",
+        "geboren am «12.04.1985» bzw. «30.11.1987»",
+        "My date of birth is the «3rd of May, 1980». The painter (*«1956») agrees.",
         "born on «3 May 1980», hired on 4 June 2010",
         "She was born in Leeds on «May 3rd, 1980».",
         "geb. «03.05.1980», geb. am «3. Mai 1981», *«04.05.82», Aufnahme am 03.02.2026",
@@ -56,6 +65,9 @@ VALUES = {
         "Jahrgang «1956»",
     ],
     "ID": [
+        "Our ref: «JB/4471», Unser Zeichen: «451/26 MK», Case No. «2:26-cv-00451-ABC», Personalnummer: «12»",
+        "Employee ID «HR-KQWZPLMX» grants access",
+        "Die Patientin lag auf Station «C12», Zi. «204». H-Nr.: «2644719»",
         "«219-09-9999», «QQ 12 34 56 C», NHS no. «943 476 5919», «MORGA657054SM9IJ»",
         "«86 095 742 719», «65 170839 J 003», «A123456780», «21/815/08150», «DE136695976», «L01X00T47»",
         "«1237 010180», «ATU13585627», «756.9217.0769.85», «CHE-100.155.212»",
@@ -73,6 +85,12 @@ VALUES = {
         "SSN: «219099998»",
     ],
     "SECRET": [
+        "sshpass -p «hunter22x» ssh host; docker login -u app -p «Xy7pass»; login admin / «S3cr3t!pw»",
+        "CREATE USER app WITH PASSWORD '«s3cr3t»'; ALTER USER b IDENTIFIED BY '«tiger»';",
+        'os.getenv("DB_PASSWORD", "«hunter23»"); password := "«hunter24»"; setPassword("«hunter25»")',
+        "- name: DB_PASSWORD\n  value: «hunter22»",
+        "MAPS_KEY=«9f8e7d6c5b4a39281706f5e4» https://example.org/b?sig=«Zk9f8e7d6c5b4a392817»&page=1",
+        "my password is «swordfish», Zugangscode «447199»",
         f"«sk-proj-{FILLER}» «ghp_{FILLER}» «AKIA{'IOSFODNN7EXAMPLE'}» «xoxb-{FILLER}»",
         f"«eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.{FILLER}»",
         f"«{PEM}-----END RSA PRIVATE KEY-----»\ndone",
@@ -92,6 +110,13 @@ VALUES = {
         "<password>«hunter22»</password>",
     ],
     "ADDRESS": [
+        "«8812 Marlow Junction Suite 300, Port Ansel, North Dakota 58102»",
+        "«12 Rue de la Paix, 75002 Paris»; «ul. Długa 12/4, 00-238 Warszawa»",
+        "wohnhaft in «9020 Klagenfurt, Rosenweg 4»; zip code is «94103»",
+        "«Straße des 17. Juni 135, 10623 Berlin»",
+        "in der «lindenstraße 5, 24103 kiel», in «via roma 12, 20121 milano», at «14 harrow road, leeds ls99 4zz»",
+        "residente a «Milano in Via Garibaldi 12»",
+        "«Rose Cottage, Mill Lane, Little Snoring, Fakenham NR99 0AA»",
         "«Flat 6\n27b Quillmere Lane\nLeeds\nLS99 4ZZ»\nDear all",
         "wohnt «Am Erlenzaun 14a, 60999 Frankfurt am Main» und arbeitet",
         "«Rautenstraße 5\n61999 Bad Nauheim»\n\nSehr geehrte Damen und Herren",
@@ -113,6 +138,10 @@ VALUES = {
 }
 
 HARMLESS = [
+    "@property\n    @functools.cache\n    def f(): ...  # sd_IN@devanagari.UTF-8, changeset 0cf700464177",
+    "Art.-Nr. 0451-123456, SKU 012-345-6789, Arbeitsplatz 12, 2 Supreme Court rulings, HLA-B 27, Station 3",
+    "Invalid password for user42. The password field uses bcrypt2b. Passwort: vergessen?",
+    '"passport": "0.7.0", "next-auth": "5.0.0-beta4", secret_name: prod-db-2',
     "Thu Mar 05 14:32:09 CET 2026 worker 4821 exited after 0.73 s",
     "2026-03-05 14:32:09,123 +0100 INFO pid=48211 took 1234567 ns at 1772717529123",
     "05.03.2026 14:32, 05-03-2026 1432, 03/2026 - 04/2026, 08.00-12.00",
@@ -165,6 +194,7 @@ def test_what_only_looks_like_a_value_stays(by_rules, text):
         "user: «cGlhLnNhbmR0QGV4YW1wbGUub3Jn» motd: SGVsbG8gZXZlcnlvbmUgaGVyZQ==",
         "\x1b[32m«pia@example.org»\x1b[0m",
         "Frau «Grieﬂinger» kam",
+        "Herr «MÃ¼llerhÃ¶fer» kam",
         "Surname\t«T H A C K W R A Y»\nDate of birth\t«0\t3\t0\t5\t1\t9\t8\t0»\nScale\t1\t2\t3\t4\t5",
     ],
 )
@@ -183,6 +213,8 @@ def test_a_disguised_value_is_hidden_and_its_surroundings_stay(by_rules, text):
         "Karte «4111 1111 1171 1111»",
         "geb. «O3.O5.198O» in Kiel",
         "Herr «0berwieser» kam",
+        "Gebursdatum: «03.05.1980», Kundennurnmer «4471924»",
+        "«212 -555- 0149», «(212)555—0150», «219 -09- 9999»",
     ],
 )
 def test_a_misread_value_is_hidden(by_rules, text):

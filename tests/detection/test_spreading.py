@@ -34,6 +34,7 @@ def spread(by_rules):
         ("Am Erlenzaun 14a, 60999 Frankfurt", "ADDRESS", "«Am Erlenzaun 14a» liegt in Frankfurt"),
         ("!hunter22#", "SECRET", "try «!hunter22#» again"),
         ("password", "SECRET", "the password is wrong"),
+        ("marisol.thackwray@example.org", "EMAIL", "ask «Thackwray» at example.org"),
     ],
 )
 def test_a_known_value_is_covered_as_a_whole_word(spread, value, kind, text):
@@ -60,3 +61,12 @@ def test_known_values_carry_over_to_later_calls(by_rules):
     detector.settle(["Surname: Thackwray"], [detector.candidates("Surname: Thackwray")], known=known)
     [[found]] = detector.settle(["ask Thackwray"], [[]], known=known)
     assert (found.start, found.end, found.kind, len(known)) == (4, 13, Kind.PERSON, 1)
+
+
+def test_a_value_is_found_where_a_long_text_is_parted(monkeypatch):
+    monkeypatch.setattr("pipeline.detection.known.PART", 10)
+    monkeypatch.setattr("pipeline.detection.known.OVERLAP", 20)
+    known = KnownValues()
+    known.add("Thackwray", Kind.PERSON)
+    for indent in range(40):
+        assert {found.start for found in known.find(f"{' ' * indent}Thackwray, not Mcthackwray")} == {indent}

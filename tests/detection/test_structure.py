@@ -1,6 +1,10 @@
 import pytest
 
 FORMS = [
+    "<p><b>Customer number:</b> «4471923»</p><dt>Surname</dt><dd>«Winter»</dd>",
+    "BEGIN:VCARD\nN:«Winter;Rose»;;;\nFN:«Rose Winter»\nBDAY:«19800503»\nEND:VCARD",
+    "Patient: «Ott, Maximiliane» («03.05.1980»), Aufnahme 03.02.2026",
+    "first_name VARCHAR(100) NOT NULL,\nlast_name  TEXT,\npassword   VARCHAR(255)",
     "Surname: «Winter»\nFirst name: «Rose»\nDepartment: Logistics",
     "Name: «Ott, Maximiliane» Geburtsdatum: «03.05.1980» Abteilung: Einkauf",
     "Nachname\t«Winter»\nVorname\t«Rosa»\nAbteilung\tEinkauf\nPersonalnummer\t«4471»",
@@ -20,6 +24,11 @@ FORMS = [
 ]
 
 TABLES = [
+    "INSERT INTO t (id, last_name, phone, plan) VALUES (1, '«Winter»', '«5550147»', 'Gold'),\n(2, '«Best»', NULL, 'Basic');",
+    "<tr><th>Surname</th><th>Staff no.</th></tr>\n<tr><td>«Winter»</td><td>«4471»</td></tr></table>",
+    "Surname\n«Winter»\n«Best»\n«Long»",
+    "First\tLast\tBorn\tTeam\n«Rose»\t«Winter»\t«29344»\tBlue",
+    "name,street,postcode,city\r\r\n«Rose Winter»,«Rautenweg 9»,«60999»,«Frankfurt am Main»\n \n«Mark Best»,,,«Kiel»",
     "Surname\tFirst name\tDepartment\tStaff no.\n«Winter»\t«Rose»\tLogistics\t«4471»\n«Best»\t\tSales\t«4472»",
     'id,last_name,phone,amount\n1,«Winter»,«5550147»,1200300\n2,"«Best, Jr»",«5550148»,99',
     "Nachname;Geburtsdatum;Eintritt;Ort;PLZ\r\n«Winter»;«03.05.1980»;01.02.2010;«Kiel»;«24103»\r\n",
@@ -46,6 +55,10 @@ def test_a_label_marks_its_values_and_no_others(by_rules, text):
         {"name": "«Rose Thackwray»", "date_of_birth": "«1980-05-03»", "created": "2020-05-03"},
         {"address street": "«Kattrepel 9»", "address city": "«Hamburg»", "address zip": "«20095»"},
         {"name": "get_weather", "city": "Hamburg"},
+        {"name first": "«Rose»", "name last": "«Winter»", "plan": "Gold"},
+        {"env name": "DB_PASSWORD", "env value": "«hunter22»"},
+        {"name": "Search", "arguments phone": "«5550147»"},
+        {"surname": "<b>«Winter»</b>&nbsp;"},
         {"address": "0x7ffde4c0", "password": "«open sesame»"},
         {"note": "Reach her on «07700900123»", "": "«pia@example.org»", "token": "eos"},
     ],
