@@ -71,9 +71,8 @@ class Grammar:
             return [Stretch("".join([self._random.choice(_CHARACTERS[mark]) for mark in slot]))]
         step, _, rest = slot.partition(":")
         if not rest:
-            other_language, _, symbol = slot.rpartition(".")
-            language = other_language or language
-            return self.fill(self.choose(symbol, language), language)
+            source, _, symbol = slot.rpartition(".")
+            return self.fill(self.choose(symbol, source or language), source if source in LANGUAGES else language)
         if step in _SEPARATORS:
             return joined([self.expand(rest, language) for _ in range(self._random.randint(2, 4))], _SEPARATORS[step])
         if step in _REWRITES:

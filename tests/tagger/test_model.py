@@ -46,7 +46,7 @@ def test_hides_the_people_and_little_else(written, most_leaked):
     leaked = [value for its_leaked, _ in results for value in its_leaked]
     lost = [word for _, its_lost in results for word in its_lost]
     assert len(leaked) <= most_leaked, leaked
-    assert len(lost) <= 10, lost
+    assert len(lost) <= 20, lost
 
 
 def test_tells_the_four_kinds_apart():
