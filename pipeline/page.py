@@ -66,6 +66,8 @@ class Word(msgspec.Struct, array_like=True, gc=False):
     """From 0 to 1 where OCR read the word; None where the text layer gave it."""
     spans: list[tuple[int, int]] | None = None
     """Left and right of each character's ink, where known. Without them the word is only ever covered whole."""
+    steps: list[Box] | None = None
+    """Where the line is tilted: smaller boxes that hold the ink between them, and spare the next line."""
 
 
 class Region(msgspec.Struct, array_like=True):
@@ -83,6 +85,7 @@ class LeftOut(StrEnum):
     HIDDEN_ROWS = "hidden rows"
     HIDDEN_COLUMNS = "hidden columns"
     HIDDEN_SLIDES = "hidden slides"
+    HIDDEN_SHAPES = "hidden shapes"
     OUTSIDE_PRINT_AREA = "cells outside a print area"
     CROPPED_AREAS = "cropped-off areas"
     COMMENTS = "comments"

@@ -17,15 +17,16 @@ def boxes_over(words: list[Word]) -> list[Box]:
     boxes: list[Box] = []
     before: Word | None = None
     for word in words:
-        pad = max(2 if word.confidence is not None else 1, round(word.level.height * 0.08))
-        box = word.box.grown(pad, pad)
+        pad = max(2 if word.confidence is not None and word.level.height > 14 else 1, round(word.level.height * 0.08))
+        first, *rest = (step.grown(pad, pad) for step in word.steps or [word.box])
         if before is None or not _are_neighbours(before, word):
-            boxes.append(box)
-        elif _thickness(joined := boxes[-1].joined(box), word) <= 1.15 * word.level.height + 2 * pad:
+            boxes.append(first)
+        elif _thickness(joined := boxes[-1].joined(first), word) <= 1.15 * word.level.height + 2 * pad:
             boxes[-1] = joined
         else:
             # On a tilted line one upright box would reach into the next, so it goes in steps.
-            boxes.append(box.joined(Box(min(boxes[-1].right, box.left), box.top, box.right, box.bottom)))
+            boxes.append(first.joined(Box(min(boxes[-1].right, first.left), first.top, first.right, first.bottom)))
+        boxes += rest
         before = word
     return boxes
 
@@ -48,7 +49,7 @@ def _thickness(box: Box, word: Word) -> int:
 
 def _label(pixels: Pixels, box: Box, text: str) -> None:
     width, height = _size_at_scale_one(text)
-    scale = min((box.width - 6) / width, box.height * 0.5 / height, LARGEST_SCALE)
+    scale = min((box.width - 6) / width, (box.height - 6) * 0.6 / height, box.height * 0.45 / height, LARGEST_SCALE)
     if scale >= SMALLEST_SCALE and text.isascii():
         origin = round(box.left + (box.width - width * scale) / 2), round(box.top + (box.height + height * scale) / 2)
         cv2.putText(pixels, text, (origin[0], origin[1] - 1), FONT, scale, LABEL_COLOUR, 1, cv2.LINE_AA)

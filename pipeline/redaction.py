@@ -21,8 +21,10 @@ MOSTLY = 0.5
 
 
 def with_stand_ins(words: list[Word], covered: list[Box]) -> list[Word]:
+    """A covered word for which OCR has a guess keeps its own place, and may be part of a value."""
     main = [word for word in words if word.flow == 0]
-    return words + [_stand_in(box, main) for box in covered]
+    guessed = [word.box for word in words if word.confidence is not None]
+    return words + [_stand_in(box, main) for box in covered if not any(_coincide(word, box) for word in guessed)]
 
 
 def redact_page(
@@ -45,6 +47,10 @@ def redact_page(
     mostly_covered = unread > MOSTLY * (sum(cover.position.area for cover in covers) + sum(w.box.area for w in kept))
     entry = PageEntry(number, f"page-{number:03}.png", width, height, reading.method, mostly_covered, covers)
     return RedactedPage(entry, markdown, kept, reading.left_out)
+
+
+def _coincide(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one.within(other).area > 0.4 * max(one.area, other.area)
 
 
 def _stand_in(box: Box, words: list[Word]) -> Word:
@@ -81,6 +87,8 @@ class _Masker:
                 pieces += self._split(word)
             elif not self._is_under_region(word):
                 pieces.append(Piece(word.text, word.box))
+            elif word.confidence is not None:
+                pieces += [Piece(label) for box, label in self._labels.items() if _coincide(word.box, box)][:1]
             self._offset += len(word.text) + 1
         self._offset += not cell
         return pieces
@@ -119,4 +127,4 @@ def _part(word: Word, start: int, end: int) -> Word:
     if word.spans and end - start < len(word.text):
         lefts, rights = zip(*word.spans[start:end], strict=True)
         box = Box(min(lefts), box.top, max(rights), box.bottom)
-    return Word(word.text[start:end], box, word.level, word.flow, word.confidence)
+    return Word(word.text[start:end], box, word.level, word.flow, word.confidence, steps=word.steps)

@@ -2,6 +2,6 @@
 
 from converters.looking.drawn import has_ink_to_read, ruled_lines
 from converters.looking.page import look
-from converters.looking.tesseract import read_line
+from converters.looking.words import read_line
 
 __all__ = ["has_ink_to_read", "look", "read_line", "ruled_lines"]

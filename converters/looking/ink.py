@@ -6,12 +6,12 @@ Lengths here and in the other modules count in `size`: the height of a small let
 import cv2
 import numpy as np
 
-from converters.looking.raster import Raster, boxes_of, closed, grey_of, opened, over, box_rows, outlines_of, scaled, resized, spread
+from converters.looking.ground import ground_of
+from converters.looking.raster import Raster, box_rows, grey_of, opened, outlines_of, over, rectangle, spread
 
-THICKEST_STROKE = 1.3
-FAINTEST_INK = 22
+FAINTEST_INK = 16
 SURE_INK = 96
-CLEAR_CONTRAST = 40
+STRONGEST_WASH = 70
 COLOUR_WEIGHTS = np.array([[0.33, 0.45, 0.22]])
 """Blue counts for more than it does to the eye, or yellow writing on white would be lost."""
 
@@ -28,21 +28,14 @@ def type_size(grey: Raster) -> float | None:
     return float(sizes[np.searchsorted(weights, weights[-1] / 2)]) - 1
 
 
-def ink_strength(pixels: Raster, size: float) -> Raster:
-    """How far each pixel stands out from its ground: 0 for the ground, 255 for black on white or white on black."""
-    stroke = THICKEST_STROKE * size
-    pixels = cv2.GaussianBlur(pixels, (3, 3), 0.55)
-    ground = closed(pixels, stroke, stroke)
-    strength = _contrast(pixels, ground)
-    light = _where_writing_is_light(grey_of(pixels), grey_of(ground), size)
-    for box in boxes_of(light):
-        around = box.grown(int(stroke), int(stroke)).slices
-        negative = cv2.bitwise_not(pixels[around])
-        np.copyto(strength[around], _contrast(negative, closed(negative, stroke, stroke)), where=light[around] > 0)
-    grain = float(np.median(strength[::7, ::7]))
-    strength = cv2.subtract(strength, np.array([min(1.5 * grain, 60)]))
-    _add_thick_strokes(strength, grey_of(ground), light, size)
-    return strength
+def ink_and_ground(pixels: Raster, size: float) -> tuple[Raster, Raster]:
+    """How far each pixel stands out, up to 255 for black on white or white on black, and what it stands out from."""
+    grey = pixels if pixels.ndim == 2 else cv2.transform(pixels, COLOUR_WEIGHTS)
+    strength, ground = _against_ground(grey, size)
+    if pixels.ndim == 3 and _has_edges_of_hue_alone(pixels, size):
+        by_hue = np.max([_against_ground(channel, size)[0] for channel in cv2.split(pixels)], axis=0)
+        strength = np.where(spread(strength, size, size) < spread(by_hue, size, size) // 3, by_hue, strength)
+    return _without_wash(strength, size), ground
 
 
 def ink_mask(strength: Raster, size: float) -> Raster:
@@ -51,55 +44,35 @@ def ink_mask(strength: Raster, size: float) -> Raster:
     return cv2.compare(strength, np.clip(half, FAINTEST_INK, SURE_INK), cv2.CMP_GT)
 
 
-def _contrast(pixels: Raster, ground: Raster) -> Raster:
-    """A shadow dims ink and paper alike, which the division undoes."""
-    darker = cv2.subtract(ground, pixels)
-    if pixels.ndim == 3:
-        darker = cv2.transform(darker, COLOUR_WEIGHTS)
-    return cv2.divide(darker, cv2.max(grey_of(ground), np.array([90.0])), scale=255)
+def _against_ground(grey: Raster, size: float) -> tuple[Raster, Raster]:
+    grey = cv2.GaussianBlur(grey, (3, 3), 0.55)
+    ground = ground_of(grey, size)
+    # A shadow dims ink and paper alike, which the division undoes.
+    strength = cv2.divide(cv2.absdiff(ground, grey), cv2.max(ground, np.array([130.0])), scale=255)
+    grain = float(np.median(strength[::7, ::7]))
+    return cv2.subtract(strength, np.array([min(1.5 * grain, 60)])), ground
 
 
-def _where_writing_is_light(grey: Raster, brightest: Raster, size: float) -> Raster:
-    """Ground takes up more room than writing does, so the median of a neighbourhood is its ground."""
-    step = max(round(size / 4), 1)
-    coarse, brightest = grey[::step, ::step].copy(), brightest[::step, ::step].copy()
-    darkest = opened(coarse, THICKEST_STROKE * size / step, THICKEST_STROKE * size / step)
-
-    def dark_ground(reach: float) -> Raster:
-        usual = cv2.medianBlur(coarse, max(int(reach * size / step), 3) | 1)
-        above, below = cv2.subtract(brightest, usual), cv2.absdiff(usual, darkest)
-        return over(above, FAINTEST_INK) & cv2.compare(above // 2, below, cv2.CMP_GT)
-
-    # Heavy type fills a small neighbourhood too, so a narrow band has to show letters of its own.
-    narrow = dark_ground(2.2)
-    light = dark_ground(8) & narrow
-    for box in boxes_of(spread(narrow, 7, 7)):
-        patch = grey[scaled(box, step).slices]
-        if min(box.width, box.height) > 8 and _encloses_light_letters(patch):
-            light[box.slices] |= narrow[box.slices]
-    if not cv2.countNonZero(light):
-        return np.zeros_like(grey)
-    return cv2.resize(spread(light, 7, 7), grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
+def _without_wash(strength: Raster, size: float) -> Raster:
+    """Watermarks and marker pens are broad and faint, and would run the letters on them together."""
+    step = max(round(size / 5), 1)
+    coarse = strength[::step, ::step].copy()
+    wash = opened(coarse, 3, 3)
+    wash &= ~over(wash, STRONGEST_WASH) & over(wash, FAINTEST_INK) & over(spread(coarse, 15, 15), 2 * STRONGEST_WASH)
+    if not cv2.countNonZero(wash):
+        return strength
+    return cv2.subtract(strength, cv2.resize(spread(wash, 3, 3), strength.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 
-def _encloses_light_letters(patch: Raster) -> bool:
-    """The holes in dark letters are round. Light letters have far longer outlines for their area."""
-    _, dark = cv2.threshold(patch, 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    outlines, family = cv2.findContours(dark, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    holes = [outline for index, outline in enumerate(outlines) if family[0, index, 3] >= 0]
-    winding = sum(max(cv2.arcLength(hole, True) ** 2 / cv2.contourArea(hole) - 28, 0) for hole in holes)
-    return winding > 15 + 4 * len(holes)
-
-
-def _add_thick_strokes(strength: Raster, ground: Raster, light: Raster, size: float) -> None:
-    """The stems of a large heading passed for ground. Unlike a shaded band, they have no writing on them."""
-    step = max(round(size / 4), 1)
-    coarse = ground[::step, ::step].copy()
-    paper = closed(coarse, 5 * size / step, 5 * size / step)
-    for box in boxes_of(over(cv2.subtract(paper, coarse), CLEAR_CONTRAST)):
-        area = scaled(box, step).grown(step, step).slices
-        thick = _contrast(ground[area], resized(paper[box.grown(1, 1).slices], *ground[area].shape[::-1]))
-        inside = cv2.erode(over(thick, CLEAR_CONTRAST), np.ones((7, 7), np.uint8))
-        written_on = cv2.countNonZero(inside & (over(strength[area], SURE_INK) | light[area]))
-        if written_on < 0.02 * cv2.countNonZero(inside):
-            strength[area] = cv2.max(strength[area], thick)
+def _has_edges_of_hue_alone(pixels: Raster, size: float) -> bool:
+    """Red on green can be one and the same grey."""
+    sample = (
+        cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
+        if min(pixels.shape[:2]) > 1
+        else pixels
+    )
+    in_colour, in_grey = (
+        cv2.morphologyEx(image, cv2.MORPH_GRADIENT, rectangle(5, 5))
+        for image in (sample, cv2.transform(sample, COLOUR_WEIGHTS))
+    )
+    return cv2.countNonZero(over(grey_of(in_colour), 45) & ~over(in_grey, 25)) > size**2

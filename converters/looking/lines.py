@@ -24,6 +24,7 @@ class Line:
     """Coefficients of y as a polynomial in x, since paper bends."""
     height: float
     """Of its capitals."""
+    slope: float
     marks: list[int] = field(default_factory=list)
     """Dots, accents, punctuation, crumbs of broken letters, and letters that touch another line."""
 
@@ -64,7 +65,7 @@ def find_lines(boxes: Raster, pieces: Raster, size: float) -> list[Line]:
             for host in hosts:
                 lines[host].marks += trail
         else:
-            lines.append(_line(boxes, trail))
+            lines.append(line_of(boxes, trail))
             _claim(claims, lines[-1], len(lines) - 1, step)
     for mark, host in zip(pieces[~is_letter].tolist(), claimants(pieces[~is_letter], 0.5).tolist(), strict=True):
         if host >= 0:
@@ -106,7 +107,7 @@ def _rank(letters: Raster, size: float) -> tuple[int, float]:
     return -max(len(letters), 2), abs(np.log(np.ptp(letters[:, 1::2]) / (1.4 * size)))
 
 
-def _line(boxes: Raster, letters: list[int]) -> Line:
+def line_of(boxes: Raster, letters: list[int]) -> Line:
     left, top, right, bottom = boxes[letters].T
     x, usual = (left + right) / 2, np.sort(bottom - top)[len(letters) // 2]
     baseline = np.array([np.sort(bottom)[(len(letters) - 1) // 3]], float)
@@ -119,7 +120,11 @@ def _line(boxes: Raster, letters: list[int]) -> Line:
             baseline = np.polyfit(x, bottom, 2 if len(letters) > 25 and np.ptp(x) > 25 * usual else 1, w=weights)
     height = np.sort(np.polyval(baseline, x) - top)[int(0.85 * len(letters))]
     box = Box(int(left.min()), int(top.min()), int(right.max()), int(bottom.max()))
-    return Line(letters, box, baseline, max(float(height), 0.8 * usual))
+    # Capitals and descenders tilt the middles of a few letters, but not their tops and their bottoms alike.
+    third = (len(letters) + 2) // 3
+    rises = [edge[-third:].mean() - edge[:third].mean() for edge in (top, bottom)]
+    slope = max(min(rises), -max(rises), 0) / max(x[-third:].mean() - x[:third].mean(), 2 * usual)
+    return Line(letters, box, baseline, max(float(height), 0.8 * usual), slope)
 
 
 def _claim(claims: Raster, line: Line, number: int, step: float) -> None:

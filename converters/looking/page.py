@@ -1,6 +1,6 @@
 """Looks at a page, and says where its words, codes, faces and unread writing lie."""
 
-from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -10,11 +10,11 @@ from converters.looking.photos import find_faces
 from converters.looking.raster import Raster, grey_of, moved, shifting, turning
 from converters.looking.reading import Reader, ReadLine
 from converters.looking.sheet import prepare
-from converters.looking.words import READ
+from converters.looking.words import Seen
 from pipeline.findings import Kind
 from pipeline.page import Box, Method, Page, Pixels, Reading, Region, Word
 
-WORTH_A_GUESS = 0.15
+STRANGEST_GUESS = 0.8
 """A covered word still helps the detector to see the whole of a name or number, unless it is sheer noise."""
 
 
@@ -31,7 +31,7 @@ def _look_at(pixels: Pixels, patch: Box, languages: tuple[str, ...], reading: Re
     prepared = prepare(pixels[patch.slices])
     reader = Reader(prepared.sheet, languages)
     upright = reader.upright_turns()
-    lines = list(reader.read(upright))
+    lines, scraps = reader.read(upright)
     page_turns = upright if may_turn else 0
     publishing = turning(pixels.shape, page_turns) @ shifting(patch.left, patch.top)
 
@@ -42,33 +42,57 @@ def _look_at(pixels: Pixels, patch: Box, languages: tuple[str, ...], reading: Re
         to_middle = shifting((middle.left + middle.right) / 2, (middle.top + middle.bottom) / 2)
         return to_middle @ np.diag([1 / prepared.scale, 1 / prepared.scale, 1]) @ shifting(-width / 2, -height / 2)
 
-    usual_height = median([read.line.height for read in lines for _ in read.words] or [0])
-    # Blur and the working copy's threshold leave a faint rim around each stroke.
-    rim = max(round(prepared.sheet.size / 12), 1)
+    def cover(boxes: list[Box], turns: int) -> None:
+        # Blur and the working copy's threshold leave a faint rim around each stroke.
+        rim, to_page = max(round(prepared.sheet.size / 5), 2), publishing @ reader.sheets[turns].to_page
+        reading.regions.extend(Region(moved(box.grown(rim, rim), to_page), Kind.UNREAD) for box in boxes)
+
+    usual_height = median([read.line.height for read in lines for _ in read.words] or [1])
+    to_levels = [levelling(turns) for turns in range(4)]
     for read in lines:
-        to_page, to_level = publishing @ reader.sheets[read.turns].to_page, levelling(read.turns)
-        for text, box, level, confidence in _words(read, usual_height):
-            flow = (read.turns - page_turns) % 4
-            reading.words.append(Word(text, moved(box, to_page), moved(level, to_level), flow, confidence))
-        reading.regions += [Region(moved(box.grown(2 * rim, 2 * rim), to_page), Kind.UNREAD) for box in read.unread]
-    reading.regions += [Region(moved(box, publishing @ prepared.sheet.to_page), Kind.UNREAD) for box in reader.crumbs()]
+        to_page, flow = publishing @ reader.sheets[read.turns].to_page, (read.turns - page_turns) % 4
+        reading.words += _words(read, usual_height, to_page, to_levels[read.turns], flow)
+        cover(read.unread, read.turns)
+    cover(scraps, upright)
     by_looks = {
         Kind.CODE: prepared.codes,
         Kind.FACE: find_faces(grey_of(pixels[patch.slices]), prepared.tones, upright),
         Kind.PICTURE: prepared.tones.photographs(),
     }
     reading.regions += [Region(moved(box, publishing), kind) for kind, boxes in by_looks.items() for box in boxes]
-    to_level = levelling(page_turns) @ turning(prepared.sheet.strength.shape, page_turns)
+    to_level = to_levels[page_turns] @ turning(prepared.sheet.strength.shape, page_turns)
     reading.rules += [moved(rule, to_level) for rule in prepared.rules]
     return page_turns
 
 
-def _words(read: ReadLine, usual_height: float) -> Iterator[tuple[str, Box, Box, float]]:
-    """Text, box, level place and confidence. Lines of nearly the usual height get just that, or each were a heading."""
+def _words(read: ReadLine, usual_height: float, to_page: Raster, to_level: Raster, flow: int) -> list[Word]:
     line = read.line
-    height = usual_height if 0.72 < line.height / usual_height < 1.2 else line.height
+    # Lines of nearly the usual height get just that, or each were a heading.
+    height = usual_height if 0.72 < line.height / usual_height < 1.25 else line.height
     baseline = float(np.polyval(line.baseline, (line.box.left + line.box.right) / 2))
     top, bottom = round(baseline - 1.2 * height), round(baseline + 0.35 * height)
-    for word in read.words:
-        if word.confidence >= (WORTH_A_GUESS if line.is_long and word.letters else READ):
-            yield word.text, word.box, Box(word.box.left, top, word.box.right, bottom), round(word.confidence, 2)
+    seen = [word for word in read.words if _is_worth_having(word, read)]
+    baselines = np.polyval(line.baseline, [(word.box.left + word.box.right) / 2 for word in seen]).tolist()
+    words = []
+    for word, base in zip(seen, baselines, strict=True):
+        left, _, right, _ = word.box
+        # At the line's full height, so that a black box does not show which letters are tall.
+        box = word.box.joined(Box(left, round(base - line.height), right, round(base + 0.2 * line.height)))
+        level = moved(Box(left, top, right, bottom), to_level)
+        words.append(
+            Word(word.text, moved(box, to_page), level, flow, round(word.confidence, 2), steps=_steps(box, to_page))
+        )
+    return words
+
+
+def _is_worth_having(word: Seen, read: ReadLine) -> bool:
+    return bool(word.text) and word.strangeness < STRANGEST_GUESS and (word.letters > 0 or word.is_sure)
+
+
+def _steps(box: Box, to_page: Raster) -> list[Box] | None:
+    tilt = min(abs(to_page[:2, 0])) / max(abs(to_page[:2, 0]))
+    count = min(int(5 * tilt * box.width / box.height), box.width // box.height) + 1
+    if count == 1:
+        return None
+    edges = np.linspace(box.left, box.right, count + 1).round().astype(int).tolist()
+    return [moved(Box(left, box.top, right, box.bottom), to_page) for left, right in pairwise(edges)]

@@ -38,16 +38,17 @@ class Tones:
         return [scaled(box, self.cell_px) for box in boxes if self.photos[box.slices].mean() > 0.55 * 255]
 
 
-def tones_of(grey: Raster, size: float, scale: float) -> Tones:
-    """Print departs from its ground in one direction, to darker or to lighter. A photograph departs in both."""
+def tones_of(grey: Raster, ground: Raster, size: float, scale: float) -> Tones:
+    """The ground of print is even, or changes along straight edges. That of a photograph changes every way."""
     step = max(round(min(size, 20) / 4), 1)
-    coarse = cv2.blur(grey, (2, 2))[::step, ::step].copy()
-    usual = cv2.medianBlur(coarse, CELLS_A_WINDOW)
-    lighter, darker = (over(cv2.subtract(*pair), FAINTEST_SHADE) for pair in ((coarse, usual), (usual, coarse)))
-    window = CELLS_A_WINDOW, CELLS_A_WINDOW
-    both_ways = over(cv2.min(cv2.blur(lighter, window), cv2.blur(darker, window)), 0.14 * 255)
-    photos = closed(spread(opened(both_ways, 15, 15), 9, 9), CELLS_A_WINDOW, CELLS_A_WINDOW)
-    return Tones(photos, opened(lighter | darker, 7, 7) | photos, step / scale)
+    coarse, ground = cv2.blur(grey, (2, 2))[::step, ::step].copy(), ground[::step, ::step].copy()
+    shaded = over(cv2.absdiff(coarse, cv2.medianBlur(coarse, CELLS_A_WINDOW)), FAINTEST_SHADE)
+    padded = cv2.copyMakeBorder(ground, 2, 2, 2, 2, cv2.BORDER_REPLICATE).astype(np.int16)
+    across = padded[:, 4:] - padded[:, :-4]
+    uneven = (abs(across[4:] - across[:-4]) > FAINTEST_SHADE).view(np.uint8) * np.uint8(255)
+    restless = over(cv2.blur(uneven, (CELLS_A_WINDOW, CELLS_A_WINDOW)), 0.3 * 255)
+    photos = closed(spread(opened(restless, 19, 19), 7, 7), CELLS_A_WINDOW, CELLS_A_WINDOW)
+    return Tones(photos, opened(shaded, 7, 7) | photos, step / scale)
 
 
 def find_faces(grey: Raster, tones: Tones, turns: int) -> list[Box]:

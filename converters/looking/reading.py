@@ -1,15 +1,15 @@
 """Reads a sheet in whichever directions its lines run, until each piece of ink is read, covered or harmless."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
+from converters.looking.drawings import is_drawing, is_lettering, writing_on
 from converters.looking.lines import Line, find_lines
+from converters.looking.scraps import Scrap, crumbled_writing, unread_among
 from converters.looking.sheet import Sheet
-from converters.looking.strips import Cutting
-from converters.looking.unread import could_be_writing, crumbled_writing, is_drawing, is_lettering
-from converters.looking.words import READ, SURE, Seen, read_quickly, reconsidered, sure_share
+from converters.looking.trust import doubts
+from converters.looking.words import Seen, read_words, reconsidered, sure_share
 from pipeline.page import Box
 
 LINES_A_PROBE = 3
@@ -24,7 +24,7 @@ class ReadLine:
     turns: int
     """The quarter turns of the sheet that it was read on, and that its boxes lie on."""
     words: list[Seen]
-    unread: list[Box] = field(default_factory=list)
+    unread: list[Box]
 
 
 class Reader:
@@ -33,7 +33,7 @@ class Reader:
         self._languages = languages
         self._is_left = np.arange(len(sheet.boxes)) > 0
         self._lines: dict[int, list[Line]] = {}
-        self._readings: dict[tuple[int, ...], tuple[Cutting, list[Seen]]] = {}
+        self._readings: dict[tuple[int, ...], list[Seen]] = {}
 
     def upright_turns(self) -> int:
         """Tries the longest lines each way round, until one way reads well."""
@@ -42,54 +42,72 @@ class Reader:
             lines = [line for line in self._lines_left(turns) if line.is_long]
             # Spread over the longer half, since a fax's own header may run the other way.
             probe = lines[:: max(len(lines) // (2 * LINES_A_PROBE), 1)][:LINES_A_PROBE]
-            words = [word for line in probe for word in self._read(line, turns)[1]]
-            sure_letters = sum(word.letters for word in words if word.confidence >= SURE and word.letters > 2)
-            if sure_share(words) > CLEARLY_UPRIGHT and sure_letters > 25:
+            words = [word for line in probe for word in self._read(line, turns)]
+            sure_letters = sum(word.letters for word in words if word.is_sure and word.letters > 2)
+            if sure_share(words) > CLEARLY_UPRIGHT and sure_letters > 25 and self._is_main_axis(turns):
                 return turns
-            scores.append(sure_letters * sure_share(words))
-        return int(np.argmax([1.5 * scores[0] + 3, *scores[1:]]))
+            scores.append(sure_letters * sure_share(words) * len(lines) ** 0.5)
+        return int(np.argmax([1.5 * scores[0] + 5, *scores[1:]]))
 
-    def read(self, upright: int) -> Iterator[ReadLine]:
-        for turns in (upright, (upright + 1) % 4, (upright + 3) % 4, (upright + 2) % 4):
-            for line in self._lines_left(turns):
-                if line.is_long and self._reads_this_way(line, turns, is_main=turns == upright):
-                    yield self._finish(line, turns)
-        for piece in np.flatnonzero(self._is_left).tolist():
-            self._is_left[piece] = not is_drawing(self.sheets[0], piece)
-        self._lines.clear()
-        for line in self._lines_left(upright):
-            yield self._finish(line, upright)
+    def read(self, upright: int) -> tuple[list[ReadLine], list[Box]]:
+        """Return the lines, and what else must be covered on the upright sheet."""
+        sheet = self.sheets[upright]
+        lines = [
+            self._finish(line, turns)
+            for turns in (upright, (upright + 1) % 4, (upright + 3) % 4, (upright + 2) % 4)
+            for line in self._lines_left(turns)
+            if line.is_long and self._reads_this_way(line, turns, is_main=turns == upright)
+        ]
+        drawings = [
+            piece for piece in np.flatnonzero(self._is_left & ~sheet.in_photo).tolist() if is_drawing(sheet, piece)
+        ]
+        self._take(drawings)
+        rest = [self._finish(line, upright) for line in self._lines_left(upright)]
+        scraps = [Scrap(read.line, read.words, bool(read.unread)) for read in rest if not read.line.is_long]
+        lines += [read for read in rest if read.line.is_long]
+        unread = unread_among(scraps, [box for read in lines if read.turns == upright for box in read.unread], sheet)
+        lines += [ReadLine(scrap.line, upright, scrap.words, []) for scrap in scraps if not scrap.in_doubt]
+        unread += [box for piece in drawings for box in writing_on(sheet, piece)]
+        return lines, unread + crumbled_writing(sheet, np.flatnonzero(self._is_left))
 
-    def crumbs(self) -> list[Box]:
-        """What `read` left that must be covered, on the unturned sheet."""
-        return crumbled_writing(self.sheets[0], np.flatnonzero(self._is_left))
+    def _is_main_axis(self, turns: int) -> bool:
+        """A note in the margin reads well too, but has few of the page's letters."""
+        lines = self._lines_left(turns)
+        return 2 * sum(len(line.letters) for line in lines if line.is_long) > sum(len(line.letters) for line in lines)
 
     def _lines_left(self, turns: int) -> list[Line]:
         if turns not in self._lines:
             sheet = self.sheets[turns]
-            lines = find_lines(sheet.boxes, np.flatnonzero(self._is_left), sheet.size)
-            in_photo = [sheet.in_photo[line.letters].mean() > 0.5 for line in lines]
-            self._lines[turns] = [line for line, inside in zip(lines, in_photo) if not inside or is_lettering(sheet, line)]
+            self._lines[turns] = [
+                line
+                for line in find_lines(sheet.boxes, np.flatnonzero(self._is_left), sheet.size)
+                if sheet.in_photo[line.letters].mean() < 0.7 or is_lettering(sheet, line)
+            ]
         return self._lines[turns]
 
-    def _read(self, line: Line, turns: int) -> tuple[Cutting, list[Seen]]:
+    def _read(self, line: Line, turns: int) -> list[Seen]:
         key = (turns, *line.letters, *sorted(line.marks))
         if key not in self._readings:
-            cutting = Cutting(self.sheets[turns], line)
-            self._readings[key] = cutting, read_quickly(cutting, self._languages)
+            self._readings[key] = read_words(self.sheets[turns], line, self._languages)
         return self._readings[key]
 
     def _reads_this_way(self, line: Line, turns: int, *, is_main: bool) -> bool:
-        _, words = self._read(line, turns)
+        words = self._read(line, turns)
         if is_main:
             return sure_share(words) >= RIGHT_WAY_ROUND
         return sure_share(words) >= SURELY_ANOTHER_WAY and max(word.letters for word in words) > 3
 
     def _finish(self, line: Line, turns: int) -> ReadLine:
-        cutting, words = self._read(line, turns)
-        if line.is_long or len(line.letters) > 1:
-            words = reconsidered(words, cutting, self._languages)
-        self._is_left[line.letters + line.marks] = False
+        sheet = self.sheets[turns]
+        words = reconsidered(self._read(line, turns), sheet, line, self._languages)
+        self._take(line.letters + line.marks)
+        unread = [word.box for word, in_doubt in zip(words, doubts(words, line), strict=True) if in_doubt]
+        # Dashes, dots and the sides of table cells are too thin for letters.
+        least_width, least_height = 0.3 * min(line.height, 2 * sheet.size), min(0.45 * line.height, 0.6 * sheet.size)
+        return ReadLine(
+            line, turns, words, [box for box in unread if box.width > least_width and box.height > least_height]
+        )
+
+    def _take(self, pieces: list[int]) -> None:
+        self._is_left[pieces] = False
         self._lines = {}
-        doubtful = [word.box for word in words if word.confidence < READ]
-        return ReadLine(line, turns, words, [box for box in doubtful if could_be_writing(self.sheets[turns], line, box)])

@@ -53,7 +53,10 @@ def _posts(mask: Raster, rules: Raster, size: float) -> Raster:
     posts = np.zeros_like(mask)
     runs = opened(mask | spread(rules, 1, 3), 1, SHORTEST_POST * size)
     for box in boxes_of(runs):
-        ends = rules[box.top : box.top + 4, box.left : box.right], rules[box.bottom - 4 : box.bottom, box.left : box.right]
+        ends = (
+            rules[box.top : box.top + 4, box.left : box.right],
+            rules[box.bottom - 4 : box.bottom, box.left : box.right],
+        )
         if box.width < 0.6 * size and all(end.any() for end in ends):
             posts[box.slices] = runs[box.slices]
     return posts

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from converters.looking.codes import find_codes
-from converters.looking.ink import ink_mask, ink_strength, type_size
+from converters.looking.ink import ink_and_ground, ink_mask, type_size
 from converters.looking.levelling import levelling
 from converters.looking.photos import Tones, tones_of
 from converters.looking.raster import Raster, box_rows, grey_of, moved, outlines_of, resized, turning
@@ -62,8 +62,8 @@ def prepare(pixels: Pixels) -> Prepared:
     height, width = pixels.shape[:2]
     copy = pixels if scale == 1 else resized(pixels, width * scale, height * scale)
     unscaling = np.diag([width / copy.shape[1], height / copy.shape[0], 1])
-    grey, strength = grey_of(copy), ink_strength(copy, size)
-    mask, tones = ink_mask(strength, size), tones_of(grey, size, scale)
+    grey, (strength, ground) = grey_of(copy), ink_and_ground(copy, size)
+    mask, tones = ink_mask(strength, size), tones_of(grey, ground, size, scale)
     codes = find_codes(grey, mask, size)
     for code in codes:
         strength[code.slices] = mask[code.slices] = 0

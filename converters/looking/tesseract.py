@@ -1,25 +1,27 @@
-"""Tesseract, kept warm, as a reader of single lines."""
+"""Tesseract, kept warm, as a reader of single lines: in other languages than the network's, and for probing fonts."""
 
 from functools import cache
 
+import numpy as np
 from tesserocr import OEM, PSM, PyTessBaseAPI
 
 from converters.tessdata import data_folder, model_names
 from converters.looking.raster import Raster, grey_of
-from converters.looking.strips import Guess
+from converters.looking.network import Guess
 from pipeline.page import Pixels
 
 WORD_LEVEL = "5"
 
 
-def read_line(pixels: Pixels, languages: tuple[str, ...]) -> str:
-    """The text of one clean line, dark on light, with any margin."""
+def read_clean_line(pixels: Pixels, languages: tuple[str, ...]) -> str:
     return " ".join(guess.text for guess in _recognize(grey_of(pixels), languages, PSM.SINGLE_LINE))
 
 
 def read_strip(strip: Raster, languages: tuple[str, ...]) -> list[Guess]:
-    """The network gets the strip as it is, scaled to its own height. Its time goes by the strip's length."""
-    return _recognize(strip, languages, PSM.RAW_LINE)
+    """Raw, because Tesseract's own search for lines drops what it takes for noise."""
+    return _recognize(
+        np.pad(255 - 255 * strip, ((4, 4), (0, 0)), constant_values=255).astype(np.uint8), languages, PSM.RAW_LINE
+    )
 
 
 def _recognize(grey: Raster, languages: tuple[str, ...], mode: int) -> list[Guess]:

@@ -1,23 +1,19 @@
-"""Reads one line, and decides how far each of its words can be trusted."""
+"""Reads one line into words."""
 
-import re
 from dataclasses import dataclass
+from functools import reduce
 from itertools import groupby
 
 from converters.looking import network
-from converters.looking.raster import Raster
-from converters.looking.strips import MARGIN_PX, Cutting, Guess
-from pipeline.page import Box
+from converters.looking.lines import Line, line_of
+from converters.looking.network import MARGIN_PX, SURE, Guess
+from converters.looking.sheet import Sheet
+from converters.looking.strips import Cutting
+from pipeline.page import Box, Pixels
 
-QUICK_CAPITAL_PX, QUICK_SQUEEZE = 23, 0.85
-CAREFUL_CAPITAL_PX = 25
-SURE = 0.85
-"""Needs no second reading."""
-READ = 0.55
-"""Below this a word is covered."""
 WIDEST_LETTER = 1.45
-ODD_SPELLING = re.compile(r"[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z][A-Z]|[a-z]{2}[A-Z]\b|[A-Za-z][36][a-z]")
-"""What Cyrillic and Greek turn into, many of whose small letters look like Latin capitals."""
+STRANGE = 0.5
+FEWEST_SPACED_LETTERS = 5
 
 
 @dataclass(slots=True)
@@ -25,58 +21,87 @@ class Seen:
     text: str
     box: Box
     confidence: float
+    strangeness: float
 
     @property
     def letters(self) -> int:
         return sum(map(str.isalnum, self.text))
 
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE and self.strangeness < STRANGE
 
-def read_quickly(cutting: Cutting, languages: tuple[str, ...]) -> list[Seen]:
+
+def read_line(pixels: Pixels, languages: tuple[str, ...]) -> str:
+    """The text of one clean line, dark on light, with any margin."""
+    from converters.looking import tesseract
+
+    return tesseract.read_clean_line(pixels, languages)
+
+
+def read_words(sheet: Sheet, line: Line, languages: tuple[str, ...]) -> list[Seen]:
     """All the line's ink ends up in some word, which has no text if nothing was read."""
-    if languages != network.LANGUAGES:
-        return _by_tesseract(cutting, cutting.box, languages)
-    strip, stretch = cutting.strip(QUICK_CAPITAL_PX, QUICK_SQUEEZE, cutting.box.left, cutting.box.right)
-    return _placed(network.read_strip(strip), cutting, cutting.box, stretch)
+    cutting = Cutting(sheet, line)
+    strip, stretch = cutting.strip()
+    if languages == network.LANGUAGES:
+        guesses = network.read_strip(strip)
+    else:
+        from converters.looking import tesseract
+
+        guesses = tesseract.read_strip(strip, languages)
+    start = cutting.box.left - MARGIN_PX / stretch
+    guesses = [each._replace(left=start + each.left / stretch, right=start + each.right / stretch) for each in guesses]
+    guesses = guesses or [Guess("", cutting.box.left, cutting.box.right, 0)]
+    words = []
+    for guess, box in zip(guesses, cutting.ink_boxes(guesses), strict=True):
+        skipped_ink = box.width > WIDEST_LETTER * line.height * (len(guess.text) + 0.7)
+        if box.area:
+            words.append(Seen(guess.text, box, 0 if skipped_ink else guess.confidence, guess.strangeness))
+    return _with_spaced_letters_joined(words)
 
 
-def reconsidered(words: list[Seen], cutting: Cutting, languages: tuple[str, ...]) -> list[Seen]:
-    """Tesseract, with its word list, reads the doubtful stretches again."""
+def reconsidered(words: list[Seen], sheet: Sheet, line: Line, languages: tuple[str, ...]) -> list[Seen]:
+    """Reads each doubtful stretch as a line of its own, since it may have another size, tone or baseline."""
     result: list[Seen] = []
-    for in_doubt, group in groupby(words, lambda word: word.confidence < SURE):
+    for is_sure, group in groupby(words, lambda word: word.is_sure):
         run = list(group)
-        if in_doubt and languages == network.LANGUAGES and any(word.letters for word in run):
-            run = _better(run, _by_tesseract(cutting, run[0].box.joined(run[-1].box).grown(2, 0), languages))
+        if not is_sure and len(run) < len(words) and (part := _part_of(line, run, sheet)):
+            run = max(run, read_words(sheet, part, languages), key=_merit)
         result += run
     return result
 
 
 def sure_share(words: list[Seen]) -> float:
     """Of the line's length."""
-    sure = sum(word.box.width for word in words if word.confidence >= SURE and word.letters > 1)
+    sure = sum(word.box.width for word in words if word.is_sure and word.letters > 1)
     return sure / max(sum(word.box.width for word in words), 1)
 
 
-def _by_tesseract(cutting: Cutting, part: Box, languages: tuple[str, ...]) -> list[Seen]:
-    from converters.looking import tesseract
+def _part_of(line: Line, run: list[Seen], sheet: Sheet) -> Line | None:
+    def within_run(pieces: list[int]) -> list[int]:
+        return [piece for piece in pieces if sheet.boxes[piece, 2] > left and sheet.boxes[piece, 0] < right]
 
-    part = part.within(cutting.box)
-    strip, stretch = cutting.strip(CAREFUL_CAPITAL_PX, 1, part.left, part.right)
-    return _placed(tesseract.read_strip(strip, languages), cutting, part, stretch)
-
-
-def _placed(guesses: list[Guess], cutting: Cutting, part: Box, stretch: float) -> list[Seen]:
-    def on_sheet(x: float) -> float:
-        return part.left + (x - MARGIN_PX) / stretch
-
-    guesses = [Guess(text, on_sheet(left), on_sheet(right), sure) for text, left, right, sure in guesses]
-    guesses = guesses or [Guess("", part.left, part.right, 0)]
-    words = []
-    for guess, box in zip(guesses, cutting.ink_boxes(guesses, part.left, part.right), strict=True):
-        skipped_ink = box.width > WIDEST_LETTER * cutting.line.height * (len(guess.text) + 0.7)
-        if box.area:
-            words.append(Seen(guess.text, box, min(guess.confidence, 0.3) if skipped_ink else guess.confidence))
-    return words
+    left, right = run[0].box.left, run[-1].box.right
+    letters, marks = within_run(line.letters), within_run(line.marks)
+    boxes = sheet.boxes[letters + marks]
+    if len(letters) < 2 or boxes[:, 0].min() < left or boxes[:, 2].max() > right:
+        return None
+    part = line_of(sheet.boxes, letters)
+    part.marks = marks
+    return part
 
 
-def _better(first: list[Seen], second: list[Seen]) -> list[Seen]:
-    return second
+def _merit(run: list[Seen]) -> float:
+    return sum(word.box.width * word.confidence * (1 - word.strangeness) for word in run)
+
+
+def _with_spaced_letters_joined(words: list[Seen]) -> list[Seen]:
+    """A form may have a box for each letter."""
+    result: list[Seen] = []
+    for are_letters, group in groupby(words, lambda word: word.letters == len(word.text) == 1):
+        run = list(group)
+        if are_letters and len(run) >= FEWEST_SPACED_LETTERS:
+            text, box = "".join(word.text for word in run), reduce(Box.joined, (word.box for word in run))
+            run = [Seen(text, box, min(word.confidence for word in run), max(word.strangeness for word in run))]
+        result += run
+    return result

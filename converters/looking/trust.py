@@ -1,0 +1,58 @@
+"""Decides which words of a line count as read. The detector can vouch for no others, so they are covered."""
+
+from converters.looking.lines import Line
+from converters.looking.words import STRANGE, Seen
+from pipeline.detection.words import is_common
+
+LEAST_FOR_SMALL_LETTERS = 0.3
+LEAST_FOR_NAMES = 0.55
+LEAST_FOR_NUMBERS = 0.7
+STEEPEST_SLOPE = 0.1
+"""A steeper line belongs to a stamp or a note, whose words would not come out in their order."""
+MOSTLY_UNREAD = 0.5
+PUNCTUATION = ".,;:!?()[]\"'“”„‘’"
+
+
+def doubts(words: list[Seen], line: Line) -> list[bool]:
+    """For each word, whether it is in doubt."""
+    unread = [not _is_read(word) for word in words]
+    widths = [word.box.width for word in words]
+    share = sum(width for width, doubt in zip(widths, unread, strict=True) if doubt) / max(sum(widths), 1)
+    if share > MOSTLY_UNREAD or line.slope > STEEPEST_SLOPE:
+        return [doubt or not _is_harmless(word) for word, doubt in zip(words, unread, strict=True)]
+    # Without its other half, half a name or number may escape the detector.
+    pairs = [(index, index + 1) for index in range(len(words) - 1)]
+    for source, target in pairs + [pair[::-1] for pair in reversed(pairs)]:
+        left, right = words[min(source, target)], words[max(source, target)]
+        is_close = right.box.left - left.box.right < 1.5 * line.height
+        unread[target] |= unread[source] and is_close and _could_go_on(words[source], words[target])
+    return unread
+
+
+def _is_read(word: Seen) -> bool:
+    if word.strangeness >= STRANGE:
+        return word.strangeness < 0.9 and word.confidence > 0.8 and word.letters > 3 and _is_everyday(word)
+    if _digits(word) > 2:
+        return word.confidence >= LEAST_FOR_NUMBERS
+    is_small = word.text.strip(PUNCTUATION).isalpha() and word.text.islower()
+    return word.confidence >= (LEAST_FOR_SMALL_LETTERS if is_small else LEAST_FOR_NAMES)
+
+
+def _could_go_on(unread: Seen, word: Seen) -> bool:
+    if _is_harmless(word):
+        return False
+    if unread.strangeness >= STRANGE:
+        return unread.letters > 2 or _digits(word) > 1
+    return (_digits(unread) > 1 and _digits(word) > 1) or "@" in word.text or "@" in unread.text
+
+
+def _is_harmless(word: Seen) -> bool:
+    return word.strangeness < 0.3 and (word.text.endswith(":") or _is_everyday(word))
+
+
+def _is_everyday(word: Seen) -> bool:
+    return is_common(word.text.strip(PUNCTUATION))
+
+
+def _digits(word: Seen) -> int:
+    return sum(map(str.isdigit, word.text))
