@@ -5,11 +5,13 @@ import re
 import regex
 
 from pipeline.limits import Limits
+from pipeline.masking.fields import STRINGS_IN_STRINGS
 from pipeline.masking.offsets import edited
 from pipeline.masking.restoring import restorations
 from pipeline.masking.vault import Vault
 
 OPENS_JSON = re.compile(r'\A[\s\ufeff]*+["\[{]|\n[\[{]|\{ ?"')
+LONGEST_QUOTE = 2**STRINGS_IN_STRINGS
 BLANK = re.compile(r"[\s\ufeff]*")
 
 
@@ -41,7 +43,7 @@ class StreamRestorer:
                 self._waits_for_end = True
                 return ""
             # A number takes the quotes around its placeholder with it.
-            ready = ready.rstrip('\\"')
+            ready = ready[:-LONGEST_QUOTE] + ready[-LONGEST_QUOTE:].rstrip('\\"')
         values = {placeholder: entry.value for placeholder, entry in entries.items()}
         self._passed.append(ready)
         self._held = [text[len(ready) :]]

@@ -2,11 +2,14 @@
 
 import json
 from itertools import pairwise
+from random import Random
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import inkout
+from fixtures.people import LANGUAGES, invent_person, phrases
 from pipeline.masking.placeholders import placeholder_pattern
 from pipeline.policy import Pattern, Policy
 
@@ -78,6 +81,15 @@ def test_redact_is_deterministic_and_idempotent(text):
     masked = inkout.redact(text, policy=POLICY)
     assert inkout.redact(text, policy=POLICY) == masked
     assert inkout.redact(masked, policy=POLICY) == masked
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_redact_is_idempotent_on_prose(language):
+    random, words = Random(7), phrases(language)
+    personal = [sentence.format(**invent_person(language, random)) for sentence in words["personal"]]
+    for text in [*personal, " ".join(personal).lower(), "\n".join(personal + words["plain"])]:
+        masked = inkout.redact(text)
+        assert inkout.redact(masked) == masked
 
 
 @law(texts)
