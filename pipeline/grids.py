@@ -1,13 +1,14 @@
-"""Finds tables by their ruled lines, so that text which wraps in a cell stays one value."""
+"""Finds tables by their ruled lines, so that text which wraps in a cell stays one value, in its own column."""
 
-from bisect import bisect
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import median
 
-from pipeline.lines import Row, lines_of
+from pipeline.frames import Cells, Frame, frames_of
+from pipeline.lines import Cell, Row, lines_of
 from pipeline.page import Box, Word
 
-TOLERANCE_PX = 5
+MOST_TITLES = 3
 
 
 @dataclass(slots=True)
@@ -16,93 +17,107 @@ class Grid:
     rows: list[Row]
 
 
-@dataclass(slots=True)
-class Band:
-    """The space between two level rules, and the upright rules that cross it."""
-
-    index: int
-    walls: list[int]
-    words: list[Word]
-
-
 def find_grids(words: list[Word], rules: list[Box]) -> tuple[list[Grid], list[Word]]:
     """Return the ruled tables, and the words outside them."""
-    level = [rule for rule in rules if rule.width > rule.height]
-    upright = [rule for rule in rules if rule.width < rule.height]
-    if not level or not upright:
-        return [], words
-    # An underline touches no wall, and parts no rows.
-    floors = _distinct([rule.top for rule in level if any(_touch(rule, wall) for wall in upright)])
-    between: defaultdict[int, list[Word]] = defaultdict(list)
+    grids: list[Grid] = []
+    for frame in frames_of(rules):
+        cells, words = frame.sort(words)
+        for index, table in enumerate(_tables(frame, cells)):
+            if _is_filled_like_a_table([len(cells[row]) for row in table if row in cells]):
+                may_go_on = index == 0 and not frame.has_holes
+                grids += _with_titles_apart(_take_rows(frame, table, cells, keep_empty=may_go_on))
+        words += [word for row in cells.values() for cell in row.values() for word in cell]
+    return grids, words
+
+
+def _tables(frame: Frame, cells: Cells) -> list[list[int]]:
+    """A table goes on past empty rows and subheadings. An empty row without walls ends it, and so do other walls."""
+    tables: list[list[int]] = [[]]
+    subheadings: list[int] = []
+    for row, walls in enumerate(frame.walls):
+        if len(walls) == 1 and row in cells and len(lines_of(cells[row][0])) <= 2:
+            subheadings.append(row)
+            continue
+        if tables[-1] and not _are_alike(frame.walls[tables[-1][-1]], walls):
+            tables.append([])
+        if len(walls) > 1:
+            tables[-1] += [*subheadings, row] if tables[-1] else [row]
+        subheadings = []
+    return tables
+
+
+def _are_alike(above: set[int], walls: set[int]) -> bool:
+    shared, fewest = len(above & walls) - 1, min(len(above), len(walls)) - 1
+    return fewest > 0 and 2 * shared >= fewest
+
+
+def _is_filled_like_a_table(counts: list[int]) -> bool:
+    """The lines of a chart make cells too, with a label here and there."""
+    return any(count > 1 for count in counts[: MOST_TITLES + 1]) or 2 * sum(count > 1 for count in counts) > len(counts)
+
+
+def _take_rows(frame: Frame, table: list[int], cells: Cells, *, keep_empty: bool) -> list[Grid]:
+    """One grid for each row. A header on an earlier page may count on the columns that are empty here."""
+    filled = {row: cells.pop(row) for row in table if row in cells}
+    walled = [frame.walls[row] for row in table if len(frame.walls[row]) > 1]
+    columns = sorted(set().union(*filled.values(), set.intersection(*walled) if keep_empty else []))
+    _join_header_levels(frame, filled)
+    tops, rows = [], []
+    for index, values in filled.items():
+        for row in _unruled_rows([values.get(column, []) for column in columns]) if values else []:
+            tops.append(frame.ys[index])
+            rows.append(row)
+    parts = [part for column in zip(*rows, strict=True) for part in _unruled_columns(list(column))]
+    return [Grid(top, [list(row)]) for top, row in zip(tops, zip(*parts, strict=True), strict=True)]
+
+
+def _join_header_levels(frame: Frame, rows: Cells) -> None:
+    """In a header of two levels, a cell that spans both belongs with the lower one."""
+    first = min(rows)
+    spans = {column: frame.span(first, column) for column in rows[first]}
+    if first + 1 in rows and any(height == 1 and width > 1 for height, width in spans.values()):
+        for column in (column for column, (height, _) in spans.items() if height > 1):
+            rows[first + 1][column] = rows[first].pop(column) + rows[first + 1].get(column, [])
+
+
+def _unruled_columns(column: list[Cell]) -> Iterator[list[Cell]]:
+    """Where only some columns are ruled off, a gutter through many rows parts the others. A title may span it."""
+    words = sorted((word for cell in column[1:] for word in cell), key=lambda word: word.level[0])
+    reach = words[0].level.right if words else 0
     for word in words:
-        between[bisect(floors, (word.level[1] + word.level[3]) // 2)].append(word)
-
-    tables: list[list[Band]] = []
-    loose: list[Word] = []
-    for index, inside in sorted(between.items()):
-        band = Band(index, _walls(upright, level, floors, index), [])
-        for word in inside:
-            is_walled_in = len(band.walls) > 2 and band.walls[0] < _middle(word) < band.walls[-1]
-            (band.words if is_walled_in else loose).append(word)
-        if band.words:
-            if not tables or not _continues(tables[-1][-1], band):
-                tables.append([])
-            tables[-1].append(band)
-    return [Grid(floors[table[0].index - 1], _rows(table)) for table in tables], loose
+        left, top, right, bottom = word.level
+        if left - reach > bottom - top:
+            before, after = zip(*(_parted_at(reach, cell) for cell in column), strict=True)
+            if sum(map(all, zip(before, after, strict=True))) > max(1, sum(map(bool, column)) / 3):
+                yield list(before)
+                column = list(after)
+        reach = max(reach, right)
+    yield column
 
 
-def _touch(rule: Box, wall: Box) -> bool:
-    return rule.grown(TOLERANCE_PX, TOLERANCE_PX).within(wall).area > 0
+def _parted_at(edge: int, cell: Cell) -> tuple[Cell, Cell]:
+    phrases = [phrase for line in lines_of(cell) for phrase in line.cells]
+    before = [word for phrase in phrases if phrase[0].level.left < edge for word in phrase]
+    return before, [word for phrase in phrases if phrase[0].level.left >= edge for word in phrase]
 
 
-def _distinct(places: list[int]) -> list[int]:
-    distinct: list[int] = []
-    for place in sorted(places):
-        if not distinct or place - distinct[-1] > TOLERANCE_PX:
-            distinct.append(place)
-    return distinct
+def _unruled_rows(row: Row) -> Iterator[Row]:
+    """Lines are rows with no rule between them, as on invoices, if they run across many cells from the first."""
+    by_cell = [lines_of(cell) if cell[1:] else [] for cell in row]
+    counts = [len(lines) for lines, cell in zip(by_cell, row, strict=True) if cell]
+    lines = lines_of([word for cell in row for word in cell]) if min(counts[0], median(counts)) > 2 else []
+    column_of = {id(word): column for column, cell in enumerate(row) for word in cell} if lines else {}
+    if sum(max(len(line.cells), len({column_of[id(word)] for word in line.words})) > 2 for line in lines) > 2:
+        for line in lines:
+            yield [[word for word in line.words if column_of[id(word)] == column] for column in range(len(row))]
+    else:
+        yield [[word for line in own for word in line.words] or cell for own, cell in zip(by_cell, row, strict=True)]
 
 
-def _middle(word: Word) -> int:
-    return (word.level[0] + word.level[2]) // 2
-
-
-def _walls(upright: list[Box], level: list[Box], floors: list[int], index: int) -> list[int]:
-    if not 0 < index < len(floors):
-        return []
-    top, bottom = floors[index - 1], floors[index]
-    inner = [wall.left for wall in upright if wall.top <= top + TOLERANCE_PX and wall.bottom >= bottom - TOLERANCE_PX]
-    # A table without a frame ends where its level rules end.
-    ends = [end for rule in level if 0 <= rule.top - bottom <= TOLERANCE_PX for end in (rule.left, rule.right)]
-    return _distinct([*inner, min(ends), max(ends)]) if inner else []
-
-
-def _continues(above: Band, band: Band) -> bool:
-    shared = len(above.walls) + len(band.walls) - len(_distinct(above.walls + band.walls))
-    return band.index == above.index + 1 and shared == min(len(above.walls), len(band.walls))
-
-
-def _rows(table: list[Band]) -> list[Row]:
-    walls = _distinct([wall for band in table for wall in band.walls])
-    rows = [row for band in table for row in _rows_of_band(band, walls)]
-    used = [any(column) for column in zip(*rows, strict=True)]
-    return [[cell for cell, is_used in zip(row, used, strict=True) if is_used] for row in rows]
-
-
-def _rows_of_band(band: Band, walls: list[int]) -> list[Row]:
-    # A merged cell belongs to the first of its columns.
-    columns = [bisect(walls, wall) - 1 for wall in band.walls]
-
-    def row_of(words: list[Word]) -> Row:
-        row: Row = [[] for _ in walls[1:]]
-        for word in words:
-            row[columns[bisect(band.walls, _middle(word)) - 1]].append(word)
-        return row
-
-    lines = lines_of(band.words)
-    rows = [row_of(line.words) for line in lines]
-    filled = [sum(map(bool, row)) for row in rows]
-    # Many full lines are rows with no rule between them, as on invoices.
-    if len(rows) == 1 or (max(filled) > 2 and filled.count(max(filled)) > 2):
-        return rows
-    return [[[word for line in lines_of(cell) for word in line.words] for cell in row_of(band.words)]]
+def _with_titles_apart(rows: list[Grid]) -> list[Grid]:
+    """Titles and notes above the header fill far fewer cells than it does."""
+    counts = [sum(map(bool, row.rows[0])) for row in rows]
+    header = next(index for index, count in enumerate(counts) if count > min(2, max(counts) / 2))
+    is_a_corner_empty = header == 1 and max(counts) == 2 and not rows[0].rows[0][0]
+    header = 0 if is_a_corner_empty else header
+    return [*rows[:header], Grid(rows[header].top, [row for grid in rows[header:] for row in grid.rows])]

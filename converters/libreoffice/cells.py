@@ -39,6 +39,10 @@ class Area(NamedTuple):
     def cells(self, sheet: Any) -> Any:
         return sheet.getCellRangeByPosition(*self)
 
+    def overlaps(self, other: Area) -> bool:
+        across = self.left <= other.right and other.left <= self.right
+        return across and self.top <= other.bottom and other.top <= self.bottom
+
     def halves(self) -> tuple[Area, Area]:
         if len(self.rows) > len(self.columns):
             middle = (self.top + self.bottom) // 2

@@ -15,7 +15,7 @@ from com.sun.star.document.UpdateDocMode import NO_UPDATE
 from com.sun.star.task import XInteractionHandler
 from com.sun.star.uno import Exception as UnoException
 
-from converters.libreoffice import slides, texts, workbooks
+from converters.libreoffice import packages, slides, texts, workbooks
 from converters.libreoffice.locks import Locked, remove_locks
 from converters.libreoffice.orders import Order, TurnedDown
 
@@ -51,15 +51,16 @@ class Doorkeeper(unohelper.Base, XInteractionHandler):  # type: ignore[misc]
 
 def convert(context: Any, source: Path, target: Path, order: Order) -> set[str]:
     """Return what was left out, as values of `LeftOut`."""
+    left_out = packages.mend(source) if order.import_filter.endswith("2007 XML") else set()
     with _opened(context, source, order) as document:
         try:
-            return _export(document, target, order)
+            return left_out | _export(document, target, order)
         except Locked as lock:
-            order = order._replace(import_filter=str(lock))
-            document.storeToURL(target.as_uri(), _properties(FilterName=order.import_filter))
+            flat_filter = str(lock)
+            document.storeToURL(target.as_uri(), _properties(FilterName=flat_filter))
     remove_locks(target.replace(source))
-    with _opened(context, source, order) as document:
-        return _export(document, target, order)
+    with _opened(context, source, order._replace(import_filter=flat_filter)) as document:
+        return left_out | _export(document, target, order)
 
 
 def _export(document: Any, target: Path, order: Order) -> set[str]:

@@ -20,6 +20,10 @@ class Order(NamedTuple):
     def is_plain(self) -> bool:
         return self.import_filter.startswith("Text")
 
+    @property
+    def from_excel(self) -> bool:
+        return "Excel" in self.import_filter
+
     def check_length(self, pages_at_least: float) -> None:
         if self.most_pages is not None and pages_at_least > self.most_pages:
             raise TurnedDown("too_many_pages")

@@ -34,11 +34,6 @@ class Server:
                 shutil.copyfileobj(pdf, files[1])
         except TurnedDown as reason:
             return json.dumps(str(reason)).encode()
-        except Exception:
-            import traceback
-
-            traceback.print_exc()
-            raise
         finally:
             source.unlink(missing_ok=True)
             target.unlink(missing_ok=True)

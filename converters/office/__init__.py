@@ -13,7 +13,7 @@ from converters.office import plain
 from converters.office.program import libreoffice, missing_programs
 from pipeline.errors import Reason, Refused
 from pipeline.limits import Limits
-from pipeline.masking.decoding import decode
+from pipeline.masking.decoding import ENCODINGS, decode
 from pipeline.page import LeftOut, PageRange
 
 __all__ = ["convert", "missing_programs", "warm_up"]
@@ -45,7 +45,7 @@ def convert(source: Path, file_format: Format, target: Path, limits: Limits, pag
 
 
 def _convert_text(source: Path, target: Path, most_pages: int | None, limits: Limits) -> set[LeftOut]:
-    text = plain.cleaned(decode(source.read_bytes()).text)
+    text = plain.cleaned(decode(source.read_bytes(), [*ENCODINGS, "cp932"]).text)
     if not text.strip():
         raise TurnedDown(Reason.EMPTY)
     if table := plain.as_quoted_table(text):

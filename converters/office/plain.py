@@ -4,14 +4,17 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 
 SEPARATORS = "\t;,"
 ROWS_SAMPLED = 200
+END = "\x03"
 # Calc cuts off what goes beyond these without a word.
 MOST_COLUMNS, LONGEST_CELL = 1024, 32_767
 
 EXCEL_HINT = re.compile(r'\A"?sep=.?"?\n')
+JSON_START = re.compile(r"\s*[\[{]\s*[\[{\"]")
 UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\0-\x08\x0b\x0e-\x1f\x7f]")
 # LibreOffice would also break after a hyphen, or in the middle of an address that does not fit.
 LINE = re.compile(r".{1,110}$|.{1,110} |.{1,110}[,;]|[^ ,;]{1,400}[ ,;]?|^$", re.MULTILINE)
@@ -29,7 +32,7 @@ def as_quoted_table(text: str) -> str | None:
     """Return CSV with every cell in quotes, or None if the text is no table."""
     text = EXCEL_HINT.sub("", text)
     separator = max(SEPARATORS, key=lambda separator: _regularity(text, separator))
-    if not any(_regularity(text, separator)):
+    if JSON_START.match(text) or not any(_regularity(text, separator)):
         return None
     table = io.StringIO()
     writer = csv.writer(table, quoting=csv.QUOTE_ALL, lineterminator="\n")
@@ -43,9 +46,15 @@ def as_quoted_table(text: str) -> str | None:
     return table.getvalue()
 
 
-def _rows(text: str, separator: str) -> "csv._reader":
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    """Stray quotes pass, as they do in Excel. One that is never closed raises `csv.Error`."""
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    for row in csv.reader(chain(lines, [END]), delimiter=separator, skipinitialspace=True):
+        if row == [END]:
+            return
+        if row and row[-1].endswith(END):
+            raise csv.Error
+        yield row
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
@@ -62,5 +71,5 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
     has_header = all(len(cell.split()) <= 4 and not re.search(r"\d\d|[.!?(){}=]$", cell) for cell in first)
     # Prose has a space after its commas.
     is_spaced = 2 * text.count(f"{separator} ", 0, 10_000) > text.count(separator, 0, 10_000)
-    is_table = has_header and width > 2 and count == widths.total() if is_spaced else has_header or width > 2
+    is_table = has_header and 2 < count == widths.total() and width > 2 if is_spaced else has_header or width > 2
     return (count, width) if is_table else (0, 0)

@@ -49,6 +49,9 @@ def libreoffice() -> WarmChild:
     arguments = [str(SERVER / "registrymodifications.xcu"), version["Version"]["buildid"], str(program)]
     environment = {
         "PYTHONPATH": str(CODE_ROOT),
+        # A sixth of its time goes into allocating. Jobs run side by side, so more threads would only add to it.
+        "GLIBC_TUNABLES": "glibc.malloc.tcache_count=4000:glibc.malloc.mxfast=0",
+        "MAX_CONCURRENCY": "1",
         "SAL_USE_VCLPLUGIN": "svp",
         "URE_MORE_SERVICES": f"${{.override:$URE_BOOTSTRAP:URE_MORE_SERVICES}} {(SERVER / 'server.rdb').as_uri()}",
     }

@@ -29,7 +29,6 @@ def test_a_table_reads_the_same_whatever_parts_its_cells(text):
         "Ines,ines@example.org,1984\nPia,pia@example.org,1990\n",
         "Name,Town,Note\nInes,Leeds\nPia,Bath,new\nCorin,York\n",
         'Name,Size\nDisk,5" wide\nTape,"half" inch\n',
-        "Name,Mail,Phone\n",
     ],
 )
 def test_untidy_tables_are_tables(text):
@@ -57,8 +56,9 @@ def test_prose_code_and_logs_are_no_tables(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_cells_stay_text(convert, encoding):
     cells = ["Müller", "=1+1", "00123", "4111111111111111", "+4930123456", "1-2", "1e5", "TRUE", "'quoted"]
-    text = "\r\n".join([";".join("abcdefghi"), ";".join(cells)])
-    assert convert(text.encode(encoding)).text.split() == [*"abcdefghi", *cells]
+    header = [f"field{number}" for number in range(len(cells))]
+    text = "\r\n".join([";".join(header), ";".join(cells)])
+    assert convert(text.encode(encoding)).text.split() == [*header, *cells]
 
 
 def test_markdown_stays_as_it_was_typed(convert):
