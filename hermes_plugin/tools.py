@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from . import client, documents, masking, redactions, shell
+from . import client, documents, masking, redactions, shell, wire
 from .profile import Json, load_settings
 
 READERS = {"read_file", "search_files", "skill_view", "skills_list", "session_search"}
@@ -24,10 +25,12 @@ USERS_ALONE = re.compile(r"\binkout\W+allow\b|\bplugins\W+(?:disable|remove)\W+i
 """Commands that would weaken masking. This stops a helpful model, not a hostile one."""
 
 
-class Call(NamedTuple):
+@dataclass
+class Call:
     session: str
     id: str
     tool: str
+    asked_a_model: bool = False
 
     def is_part_of(self, outer: "Call") -> bool:
         """Parallel calls pass the middleware twice. Those that a script makes have no id, and need the real data."""
@@ -39,6 +42,12 @@ _running: ContextVar[Call | None] = ContextVar("inkout_tool_call", default=None)
 
 def is_running() -> bool:
     return _running.get() is not None
+
+
+def note_request(sent: wire.Sent) -> None:
+    """A tool that has a model sum up a page or a picture returns that model's placeholders."""
+    if (call := _running.get()) and sent.task != "approval":
+        call.asked_a_model = True
 
 
 def run_restored(tool_name: str, args: Json, next_call: Callable[[Json], Any], **given: Any) -> Any:
@@ -58,7 +67,7 @@ def run_restored(tool_name: str, args: Json, next_call: Callable[[Json], Any], *
         result = next_call(args)
     finally:
         _running.reset(token)
-    return _masked(result, conversation, ours=_returns_our_placeholders(tool_name, args))
+    return _masked(result, conversation, ours=_returns_our_placeholders(call, args))
 
 
 def _restored(tool: str, args: Json, conversation: str, task_id: str) -> Json:
@@ -111,10 +120,10 @@ def _as_literals(pattern: str, values: dict[str, str]) -> str:
     return pattern
 
 
-def _returns_our_placeholders(tool: str, args: Json) -> bool:
+def _returns_our_placeholders(call: Call, args: Json) -> bool:
     """Elsewhere, a placeholder in a result is a file's own text, and must come back as just that."""
     # Hermes moves a long result, already masked, to a file in `hermes-results`.
-    return tool in INWARD or tool == "session_search" or "hermes-results" in str(args)
+    return call.asked_a_model or call.tool in {*INWARD, "session_search"} or "hermes-results" in str(args)
 
 
 def _masked(result: Any, conversation: str, *, ours: bool) -> Any:

@@ -83,7 +83,7 @@ class Hermes:
         self.config = {
             "model": {"provider": "custom:mock", "default": model, "context_length": 200_000, "supports_vision": True},
             "plugins": {"enabled": ["witness", "inkout"] if plugin else ["witness"]},
-            "display": {"streaming": False},
+            "display": {"streaming": False, "busy_input_mode": "queue"},
             "security": {"tirith_enabled": False, "allow_lazy_installs": False},
             "model_catalog": {"enabled": False},
         }
@@ -202,14 +202,14 @@ class Terminal:
 class Service:
     """`inkout serve` for one `INKOUT_HOME`, whoever has started it."""
 
-    def __init__(self, network, home):
-        self.network, self.home = network, home
+    def __init__(self, network, home, workers=1):
+        self.network, self.home, self._workers = network, home, workers
 
     def start(self):
         if self.processes():
             return
         (self.home / "service.json").unlink(missing_ok=True)
-        command = [*self.network.entrance, sys.executable, "-m", "inkout", "serve", "--port", "0", "--workers", "1"]
+        command = [*self.network.entrance, sys.executable, "-m", "inkout", "serve", f"--workers={self._workers}"]
         with (self.home / "log").open("w") as log:
             self._server = subprocess.Popen(
                 command, env=os.environ | {"INKOUT_HOME": str(self.home)}, stdout=log, stderr=log

@@ -57,12 +57,11 @@ def delegate(chat, hermes, provider):
             return use("write_file", path="greeting.txt", content=first)
         if last["role"] == "user" and last["content"].startswith("Have"):
             return use("delegate_task", goal=f"Greet {PLACEHOLDER.search(last['content'])[0]}")
-        return Reply("Finished." if len(hermes.answers) > before else "Done.")
+        return Reply("All is well." if "ASYNC DELEGATION" in last["content"] else "Done.")
 
-    before = len(hermes.answers)
     provider.script += [by_turns]
     chat.say(f"Have someone greet {OWN} for me")
-    chat.read_until(lambda shown: "Finished." in shown)
+    chat.read_until(lambda shown: "All is well." in shown)
     provider.script.clear()
     assert (hermes.cwd / "greeting.txt").read_text() == f"Greet {OWN}"
 
