@@ -5,8 +5,6 @@ import json
 import re
 import sqlite3
 import stat
-import subprocess
-import sys
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +16,9 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 from stdnum import iban
 
+from pipeline.findings import Kind
+from pipeline.masking.vault import Vault
+from pipeline.policy import load_policy
 from tests.evidence.browser import chromium, dashboard
 from tests.evidence.console import open_console
 from tests.hermes.harness import HERMES, SETTINGS, Hermes, wait_for
@@ -66,6 +67,7 @@ def chat(network, shared_service, tmp_path_factory):
             )
             conversation = console.ledger[0]["conversation"]
             console.python("from agent.title_generator import generate_title; generate_title('Hello', 'Good day')")
+            hermes.set("auxiliary", {})  # The harness would write the old setting back with its next change.
             yield SimpleNamespace(
                 console=console,
                 canary=canary,
@@ -186,7 +188,6 @@ def test_trace_shows_a_canary_that_got_through(chat, console):
         page = Path(console.run("report")).read_text()
     finally:
         hermes.set(SETTINGS, {})
-        hermes.config["auxiliary"] = {}
 
     traced = console.run("trace")
     assert "2 of 2 requests carried the canary UNMASKED" in traced
@@ -266,15 +267,15 @@ def test_find_locates_the_canary_in_the_real_state_db_with_masked_snippets(chat)
     assert values_in(found, chat.canary) == []
 
 
-def test_find_searches_every_store_beyond_ascii_and_changes_none(console, shared_service):
+def test_find_searches_every_store_beyond_ascii_and_changes_none(console, shared_service, monkeypatch):
     home, text = console.hermes.home, "Mrs Özlem Großkämper, ozlem@example.org, wants a call."
     (home / "memories/USER.md").write_text(f"Likes tea.\n{text}\n")
     (home / "sessions/session_1.json").write_text(json.dumps({"arguments": json.dumps({"text": text})}))
     (home / "logs/old.log").write_bytes(b"\xff\xfe\n" * 100_000 + text.encode())
     (home / "sessions/broken.db").write_text("no database")
     (home / "sessions/picture.png").write_bytes(b"\x89PNG\0")
-    vault = f"import inkout; inkout.Session(vault='clients').redact({text!r})"
-    subprocess.run([sys.executable, "-c", vault], env={"INKOUT_HOME": str(shared_service.home)}, check=True)
+    monkeypatch.setenv("INKOUT_HOME", str(shared_service.home))
+    Vault("clients", load_policy(None)).placeholders([(Kind.PERSON, "Özlem Großkämper")])
     files = [home / "state.db", *home.glob("[ms]e*/*"), *shared_service.home.glob("vaults/*")]
     before = [hashlib.sha256(file.read_bytes()).digest() for file in files]
 
@@ -294,6 +295,11 @@ def test_find_searches_every_store_beyond_ascii_and_changes_none(console, shared
 
 
 def test_find_says_what_it_did_not_do(chat, console):
+    crowded = console.python(
+        "from unittest.mock import patch\n"
+        "with patch.object(evidence.stores, 'MOST_HITS', 1): answer = local('find refund')"
+    )
+    assert "stopped after 1 places in: state.db" in crowded
     assert re.search(r"time budget of 0 s cut the search short.*state\.db", console.run("find Brandt --seconds 0"))
     assert re.match(r"Not found. Searched: .*state\.db", console.run("find Nobody Atall"))
     assert console.run("find ' *'").startswith("REFUSED A term needs")
@@ -374,3 +380,13 @@ def test_the_dashboard_tab_shows_the_same_page(console, browser):
         tab = page.frame_locator("iframe[title=inkout][sandbox='']")
         assert [tab.locator(part).inner_text(timeout=120_000) for part in parts] == expected
         assert page.evaluate("fetch('/api/plugins/inkout/report').then(answer => answer.status)") == 401
+
+
+def test_side_tasks_still_work_once_they_are_kept_from_spare_keys(chat, console):
+    variables = console.hermes.home / ".env"
+    variables.write_text("DEEPSEEK_API_KEY=not-a-real-key\n")
+    assert "green  spare-keys" in console.run("fix spare-keys --yes")
+    variables.unlink()
+    console.python("generate_title('Hello again', 'Good day')")
+    request = chat.providers[0].requests.pop()
+    assert (request.body["model"], "Hello again" in request.text) == ("mock", True)
