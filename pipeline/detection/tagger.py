@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
@@ -28,12 +28,16 @@ KINDS = (Kind.PERSON, Kind.ADDRESS, Kind.ORG, Kind.PLACE)
 
 DEFAULT_THRESHOLD = 0.04
 """Well under a half, since a missed name costs more than a hidden word."""
+MOST_WEIGHT = 16
+_SURELY_ORG_OR_PLACE = 0.8
 _ORG_AND_PLACE_THRESHOLD = 0.4
 _LINE_OR_SENTENCE = re.compile(r"\n(?=.)|\. ")
 _OPENINGS_A_WINDOW = 16
 _SHORTEST_WINDOW_CHARACTERS = 200
 _WINDOW_TOKENS = 600
 _CONTEXT_TOKENS = 24
+
+Weight = Callable[[Token], float]
 
 
 class _Marked(NamedTuple):
@@ -51,19 +55,24 @@ class Tagger:
             if not (self._folder / name).is_file():
                 raise UsageError(f"The model folder {self._folder} lacks {name}. Name a folder that training wrote.")
 
-    def tag(self, texts: Sequence[str], threshold: float | None = None) -> list[list[Finding]]:
-        """Sorted, disjoint findings for each text. `threshold` is the least score of a person or an address."""
-        threshold = DEFAULT_THRESHOLD if threshold is None else threshold
-        return [list(_findings(self._marked(text, threshold))) for text in texts]
+    def tag(
+        self, texts: Sequence[str], threshold: float | None = None, weight: Weight = lambda _: 1
+    ) -> list[list[Finding]]:
+        """Sorted, disjoint findings for each text.
 
-    def _marked(self, text: str, threshold: float) -> Iterator[_Marked]:
+        A word belongs to a person or an address if its chance, times its `weight`, reaches `threshold`.
+        """
+        threshold = DEFAULT_THRESHOLD if threshold is None else threshold
+        return [list(_findings(self._marked(text, threshold, weight))) for text in texts]
+
+    def _marked(self, text: str, threshold: float, weight: Weight) -> Iterator[_Marked]:
         """The tokens that belong to some value."""
         previous = 0
         for tokens, judged in _windows(text):
             # One window a run: a batch would share its quantisation scale, and so change each other's results.
             rows = self._vocabulary.rows(tokens)
             output = self._network.run(None, {"rows": rows[None]})[0][0]
-            families = _families(output, threshold)
+            families = _families(output, tokens, threshold, weight)
             for index in (families[judged].nonzero()[0] + judged.start).tolist():
                 *chances, begins = output[index].tolist()
                 if families[index] == 1:
@@ -114,9 +123,13 @@ def _cuts(text: str) -> Iterator[int]:
             last_chosen = at
 
 
-def _families(output: NDArray[np.float32], threshold: float) -> NDArray[np.int64]:
+def _families(output: NDArray[np.float32], tokens: list[Token], threshold: float, weight: Weight) -> NDArray[np.int64]:
     """2 for a person or an address, 1 for a company or a place, else 0."""
-    personal = output[:, 0] + output[:, 1] >= threshold
+    chances = output[:, 0] + output[:, 1]
+    for index in (chances * MOST_WEIGHT >= threshold).nonzero()[0].tolist():
+        is_something_else = output[index, 2] + output[index, 3] >= _SURELY_ORG_OR_PLACE
+        chances[index] *= min(weight(tokens[index]), 0.5 if is_something_else else MOST_WEIGHT)
+    personal = chances >= threshold
     return np.where(personal, 2, output[:, 2] + output[:, 3] >= _ORG_AND_PLACE_THRESHOLD)
 
 
