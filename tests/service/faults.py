@@ -27,7 +27,8 @@ from pipeline.artifact import Artifact
 from tests.service.material import amount, artifact_in, note, traces, until
 
 SUFFIXES = (".pdf", ".docx", ".png", ".xlsx", ".pdf", ".bad", ".docx")
-DOORS = ("drop", "api", "submit", "drop")
+DOORS = ("submit", "drop", "drop", "api")
+"""The slowest comes first, so that the queue is still full when the fault strikes."""
 SERVICE, SERVE_ALONE = "the whole service", "serve alone"
 FILES_A_FAULT = 4
 DISK_BYTES = 400 * 2**20
@@ -89,9 +90,9 @@ class Run:
         }
 
     def strike(self, fault):
-        time.sleep(self.random.uniform(0, 0.3))
         self.seen += processes_of(self.service)
-        self.in_mid_job += any((self.service.home / "spool").glob("*/work"))
+        time.sleep(self.random.uniform(0, 0.2))
+        self.in_mid_job += self.comes_about("*/work/document.pdf" if fault == OFFICE else "*/work")
         if fault in (SERVICE, SERVE_ALONE):
             self.restart(fault)
         elif fault == "disk":
@@ -102,6 +103,15 @@ class Run:
             return False
         self.faults[fault] += 1
         return True
+
+    def comes_about(self, pattern):
+        until_s = time.monotonic() + 1
+        while time.monotonic() < until_s:
+            with suppress(FileNotFoundError):
+                if any((self.service.home / "spool").glob(pattern)):
+                    return True
+            time.sleep(0.005)
+        return False
 
     def restart(self, fault):
         kill(processes_of(self.service) if fault == SERVICE else processes_of(self.service)[:1])
@@ -128,6 +138,7 @@ class Run:
             self.results[number] = Result(job["artifact"] and Path(job["artifact"]), job["message"] or job["status"])
         for file, process in self.submits:
             line, message = process.communicate()
+            assert line, f"submit gave up on file {file.number}: {message}"
             artifact = json.loads(line)["artifact"]
             self.results[file.number] = Result(artifact and Path(artifact), message)
         for file in files:
@@ -193,14 +204,14 @@ def fault_run(folder, count, seed):
                 run.send(file)
             if not run.strike(fault):
                 print(f"No {fault} was running when its turn came.")
+        print(f"Faults: {dict(run.faults)}; {run.in_mid_job} of them while jobs were open.")
+        print(f"The slowest restart took {run.slowest_restart_s:.1f} s.")
         run.collect(files)
         check_results(run, files)
         check_side_channels(service, files)
         run.seen += processes_of(service)
     assert not (alive := still_running(run.seen)), f"processes were left: {alive}"
     bad = sum(file.is_bad for file in files)
-    print(f"Faults: {dict(run.faults)}; {run.in_mid_job} of them while jobs were open.")
-    print(f"The slowest restart took {run.slowest_restart_s:.1f} s.")
     print(f"{count} files: {count - bad} sanitized, {bad} bad ones refused.")
     print("None lost, doubled or partial; no original harmed; no value and no process left behind.")
 

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -25,6 +26,10 @@ ENDINGS = "inkout.ended"
 LONG_ROUND = 16
 TIMEOUT_S = 5
 START_S = 10
+if sys.platform == "darwin":
+    KEEPALIVE_IDLE = socket.TCP_KEEPALIVE
+else:
+    KEEPALIVE_IDLE = socket.TCP_KEEPIDLE
 
 
 class Priority(IntEnum):
@@ -66,10 +71,15 @@ class Broker:
                 "ack_emulation": False,
                 "max_retries": 0,
                 "socket_timeout": TIMEOUT_S,
+                # A worker only listens while it waits, and would never learn that Redis' machine has restarted.
+                "socket_keepalive": True,
+                "socket_keepalive_options": {KEEPALIVE_IDLE: 10},
                 "client_name": worker_name(os.getpid()) if as_worker else "inkout-service",
             },
             task_ignore_result=True,
             task_publish_retry=False,
+            # No task of ours is affected. Left unset, it fills the log with warnings.
+            worker_cancel_long_running_tasks_on_connection_loss=True,
             worker_enable_remote_control=False,
             worker_prefetch_multiplier=1,
         )
