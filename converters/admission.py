@@ -15,8 +15,8 @@ from pipeline.limits import MIB, Limits
 
 HEAD_BYTES = 2**16
 CONTAINERS = {b"PK\3\4": Container.ZIP, b"PK\5\6": Container.ZIP, b"\xd0\xcf\x11\xe0": Container.OLE}
-# Text holds no control codes but tabs, line and page ends, and a terminal's escapes. UTF-16 and UTF-32 add zeros.
-TEXT_SIGNATURE = re.compile(rb"\xff\xfe.*|(\0\0)?\xfe\xff.*|[^\0-\6\x0e-\x19]+|([^\0]\0)+|(\0[^\0])+", re.DOTALL)
+# Text holds no control codes but tabs, line and page ends, a terminal's escapes, and the zeros that exports pad with.
+TEXT_SIGNATURE = re.compile(rb"\xff\xfe.*|(\0\0)?\xfe\xff.*|(?!\0\0)[^\1-\6\x0e-\x19]+", re.DOTALL)
 
 
 def admit(path: Path, limits: Limits) -> Format:

@@ -15,8 +15,9 @@ from com.sun.star.document.UpdateDocMode import NO_UPDATE
 from com.sun.star.task import XInteractionHandler
 from com.sun.star.uno import Exception as UnoException
 
-from converters.libreoffice import packages, slides, texts, workbooks
+from converters.libreoffice import slides, texts, workbooks
 from converters.libreoffice.locks import Locked, remove_locks
+from converters.libreoffice.mending import mend
 from converters.libreoffice.orders import Order, TurnedDown
 
 KINDS = {
@@ -51,7 +52,7 @@ class Doorkeeper(unohelper.Base, XInteractionHandler):  # type: ignore[misc]
 
 def convert(context: Any, source: Path, target: Path, order: Order) -> set[str]:
     """Return what was left out, as values of `LeftOut`."""
-    left_out = packages.mend(source) if order.import_filter.endswith("2007 XML") else set()
+    left_out = mend(source, order)
     with _opened(context, source, order) as document:
         try:
             return left_out | _export(document, target, order)

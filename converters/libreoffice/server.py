@@ -12,6 +12,7 @@ import unohelper
 
 from converters.child import serve
 from converters.libreoffice.documents import convert
+from converters.libreoffice.fence import fence_in
 from converters.libreoffice.orders import Order, TurnedDown
 
 
@@ -19,6 +20,7 @@ class Server:
     def __init__(self, context: Any) -> None:
         self._context = context
         try:
+            fence_in(context)
             serve(self._handle)
         finally:
             os._exit(0)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -15,12 +16,16 @@ MOST_COLUMNS, LONGEST_CELL = 1024, 32_767
 
 EXCEL_HINT = re.compile(r'\A"?sep=.?"?\n')
 JSON_START = re.compile(r"\s*[\[{]\s*[\[{\"]")
-UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\0-\x08\x0b\x0e-\x1f\x7f]")
+JSON_ESCAPES = re.compile(r'(\\u[0-9a-fA-F]{4}|\\["\\/nrt])+')
+UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\0-\x08\x0b\x0e-\x1f\x7f\ud800-\udfff]")
 # LibreOffice would also break after a hyphen, or in the middle of an address that does not fit.
-LINE = re.compile(r".{1,110}$|.{1,110} |.{1,110}[,;]|[^ ,;]{1,400}[ ,;]?|^$", re.MULTILINE)
+LINE = re.compile(r".{1,110}$|.{30,108}[]}\"],(?=[\"{])|.{1,110} |.{1,110}[,;]|[^ ,;]{1,400}[ ,;]?|^$", re.MULTILINE)
 
 
 def cleaned(text: str) -> str:
+    if JSON_START.match(text):
+        # In `J\u00fcrgen` or `Dear\nPia`, no name would be found.
+        text = JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     return UNPRINTABLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 

@@ -1,6 +1,7 @@
 """Finds LibreOffice, and starts it with our server inside."""
 
 import configparser
+import os
 import shutil
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from pipeline.errors import Failed, Reason
 
 SERVER = CODE_ROOT / "converters" / "libreoffice"
 SEARCH_ALSO = "/Applications/LibreOffice.app/Contents/MacOS"
-DEBIAN_FOLDERS = ["/etc/libreoffice", "/var/lib/libreoffice", "/var/spool/libreoffice"]
+DEBIAN_FOLDERS = ["/usr/share/libreoffice", "/etc/libreoffice", "/var/lib/libreoffice", "/var/spool/libreoffice"]
 PARTS = {
     "libreoffice-writer": "libswlo.*",
     "libreoffice-calc": "libsclo.*",
@@ -47,7 +48,9 @@ def libreoffice() -> WarmChild:
     # `soffice` is a script that would start two more programs first, except on macOS.
     program = next(home.glob("program/soffice.bin"), home / "MacOS" / "soffice")
     arguments = [str(SERVER / "registrymodifications.xcu"), version["Version"]["buildid"], str(program)]
+    folders = [str(home), *DEBIAN_FOLDERS]
     environment = {
+        "INKOUT_OFFICE_FOLDERS": os.pathsep.join(folders),
         "PYTHONPATH": str(CODE_ROOT),
         # A sixth of its time goes into allocating. Jobs run side by side, so more threads would only add to it.
         "GLIBC_TUNABLES": "glibc.malloc.tcache_count=4000:glibc.malloc.mxfast=0",
@@ -55,7 +58,7 @@ def libreoffice() -> WarmChild:
         "SAL_USE_VCLPLUGIN": "svp",
         "URE_MORE_SERVICES": f"${{.override:$URE_BOOTSTRAP:URE_MORE_SERVICES}} {(SERVER / 'server.rdb').as_uri()}",
     }
-    return WarmChild(["/bin/sh", "-c", LAUNCHER, "inkout-office", *arguments], [home, *DEBIAN_FOLDERS], environment)
+    return WarmChild(["/bin/sh", "-c", LAUNCHER, "inkout-office", *arguments], folders, environment)
 
 
 def _home() -> Path | None:

@@ -61,6 +61,15 @@ def test_cells_stay_text(convert, encoding):
     assert convert(text.encode(encoding)).text.split() == [*header, *cells]
 
 
+def test_the_escapes_of_json_are_shown_as_the_text_that_they_stand_for(convert):
+    record = {"name": "\x1b[32mJürgen\x1b[0m", "note": "Dear\nPia \ud83d", "path": "C:\\new"}
+    assert convert(json.dumps(record).encode()).text == '{"name": "Jürgen", "note": "Dear\nPia ", "path": "C:\\new"}'
+
+
+def test_zeros_that_pad_a_value_are_dropped(convert):
+    assert convert(b"Name,Town\nInes\0\0,Leeds\n").text.split() == ["Name", "Town", "Ines", "Leeds"]
+
+
 def test_markdown_stays_as_it_was_typed(convert):
     text = "# Notes\n\n**Ines** <b>wrote</b> [here](http://example.org) &amp; <!-- there -->\n"
     assert convert(text.encode()).text.split() == text.split()

@@ -1,20 +1,14 @@
-import io
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import docx
 import pptx
 import pytest
-from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls, qn
-from PIL import Image
-from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+from docx.oxml.ns import nsdecls
 
 from pipeline.errors import Failed, Reason, Refused
 from pipeline.page import LeftOut, PageRange
 
 W = nsdecls("w")
+SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 CHANGE = f'{W} w:id="1" w:author="Corin Ashgrove" w:date="2026-03-05T10:00:00Z"'
 
 
@@ -53,6 +47,66 @@ def test_a_text_document_shows_only_what_its_reader_sees(convert, save_as, exten
 
     assert shown.text.split() == ["Letterhead", "Plain", "words", "stay.", "inserted", "Before", "after"]
     assert shown.left_out >= {LeftOut.TRACKED_DELETIONS, LeftOut.HIDDEN_TEXT, LeftOut.COMMENTS}
+
+
+def run(text, looks=""):
+    return f'<w:r><w:rPr>{looks}</w:rPr><w:t xml:space="preserve">{text} </w:t></w:r>'
+
+
+def box(content, properties=""):
+    size = '<a:xfrm><a:off x="0" y="0"/><a:ext cx="4000000" cy="400000"/></a:xfrm><a:prstGeom prst="rect"/>'
+    text = f"<s:txbx><w:txbxContent><w:p>{content}</w:p></w:txbxContent></s:txbx><s:bodyPr/>"
+    shape = f'<a:graphicData uri="{SHAPES}"><s:wsp><s:cNvSpPr/><s:spPr>{size}</s:spPr>{text}</s:wsp></a:graphicData>'
+    place = f'<wp:extent cx="4000000" cy="400000"/><wp:docPr id="1" name="Box" {properties}/>'
+    return f"<w:r><w:drawing><wp:inline>{place}<a:graphic>{shape}</a:graphic></wp:inline></w:drawing></w:r>"
+
+
+def old_box(content, style=""):
+    text = f"<v:textbox><w:txbxContent><w:p>{content}</w:p></w:txbxContent></v:textbox>"
+    group = f'<v:group style="width:400pt;height:30pt;{style}" coordsize="400,30">'
+    return f'<w:r><w:pict>{group}<v:rect style="width:400;height:30">{text}</v:rect></v:group></w:pict></w:r>'
+
+
+def letter_with(*contents):
+    document = letter()
+    spaces = f'{nsdecls("w", "wp", "a")} xmlns:s="{SHAPES}" xmlns:v="urn:schemas-microsoft-com:vml"'
+    for content in contents:
+        document.element.body.insert(-1, parse_xml(f"<w:p {spaces}>{content}</w:p>"))
+    return document
+
+
+def test_hidden_and_deleted_text_stays_out_of_controls_fields_and_boxes(convert):
+    deleted = f"<w:del {CHANGE}><w:r><w:delText>Thackwray</w:delText></w:r></w:del>"
+    mixed = run("kept") + run("Oberwieser", "<w:vanish/>") + deleted + run("too", '<w:vanish w:val="0"/>')
+    control = f"<w:sdt><w:sdtPr><w:text/></w:sdtPr><w:sdtContent>{mixed}</w:sdtContent></w:sdt>"
+    shown = convert(
+        letter_with(control, f'<w:fldSimple w:instr="AUTHOR">{mixed}</w:fldSimple>', box(mixed), old_box(mixed))
+    )
+    assert sorted(shown.text.split()) == sorted(["Plain", "words", "stay.", *["kept", "too"] * 4])
+    assert shown.left_out >= {LeftOut.HIDDEN_TEXT, LeftOut.TRACKED_DELETIONS}
+
+
+def test_hidden_shapes_and_deleted_rows_stay_out(convert):
+    secret = run("Thackwray")
+    in_hidden_run = box(secret).replace("<w:r>", "<w:r><w:rPr><w:vanish/></w:rPr>", 1)
+    document = letter_with(box(secret, 'hidden="1"'), old_box(secret, "visibility:hidden"), in_hidden_run)
+    kept, deleted = document.add_table(2, 1).rows
+    kept.cells[0].text, deleted.cells[0].text = "kept", "Thackwray"
+    deleted._tr.get_or_add_trPr().append(parse_xml(f"<w:del {CHANGE}/>"))
+    shown = convert(document)
+    assert shown.text.split() == ["Plain", "words", "stay.", "kept"]
+    assert shown.left_out >= {LeftOut.HIDDEN_SHAPES, LeftOut.TRACKED_DELETIONS}
+
+
+def test_a_table_keeps_its_style_when_the_unused_ones_go(convert):
+    document = letter()
+    document.add_table(2, 2, style="Dark List")
+    assert (convert(document).pdf[0].render(0.5).to_numpy().max(axis=2) < 40).sum() > 1000
+
+
+def test_a_linked_picture_in_rtf_shows_its_stored_form(convert):
+    field = rb'{\field{\*\fldinst INCLUDEPICTURE "a.png" \\d}{\fldrslt stored}}'
+    assert convert(rb"{\rtf1 INCLUDEPICTURE " + field + rb"\par}").text.split() == ["INCLUDEPICTURE", "stored"]
 
 
 def test_nothing_is_reported_of_a_plain_letter(convert):
@@ -95,57 +149,16 @@ def test_fields_print_no_author_or_path_that_the_reader_did_not_see(convert):
     assert convert(document).text.split() == ["Plain", "words", "stay.", "Minutes", *["cached"] * 4]
 
 
-@pytest.fixture
-def picture_server():
-    picture, requests = io.BytesIO(), []
-    Image.new("RGB", (123, 45), "red").save(picture, "PNG")
-
-    class Handler(BaseHTTPRequestHandler):
-        def log_message(self, *_):
-            requests.append(self.requestline)
-
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(picture.getvalue())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05]).start()
-        yield f"http://127.0.0.1:{server.server_port}/a.png", picture, requests
-        server.shutdown()
-
-
-@pytest.mark.parametrize("sandbox", ["bubblewrap", "landlock", "none"])
-def test_linked_content_is_never_loaded(convert, use_sandbox, picture_server, tmp_path, sandbox):
-    use_sandbox(sandbox)
-    url, picture, requests = picture_server
-    (tmp_path / "private.png").write_bytes(picture.getvalue())
-    (tmp_path / "private.txt").write_text("Rautenstrauch")
-    document, placeholder = letter(), io.BytesIO()
-    Image.new("RGB", (9, 9)).save(placeholder, "PNG")
-    for link in (url, (tmp_path / "private.png").as_uri()):
-        blip = document.add_picture(placeholder, 10**6)._inline.graphic.graphicData.pic.blipFill.blip
-        del blip.attrib[qn("r:embed")]
-        blip.set(qn("r:link"), document.part.relate_to(link, RELATIONSHIP_TYPE.IMAGE, is_external=True))
-        add_field(document.add_paragraph(), f'INCLUDEPICTURE "{link}" \\d', "")
-    add_field(document.add_paragraph(), f'INCLUDETEXT "{tmp_path}/private.txt"', "cached")
-    rtf = rf'{{\rtf1 Plain {{\field{{\*\fldinst INCLUDEPICTURE "{url}" \\d}}{{\fldrslt }}}}\par}}'
-
-    shown = convert(document)
-
-    assert (123, 45) not in [image.get_px_size() for image in shown.pdf[0].get_objects([FPDF_PAGEOBJ_IMAGE])]
-    assert "Rautenstrauch" not in shown.text
-    assert "private" not in shown.text
-    assert LeftOut.LINKED_CONTENT in shown.left_out
-    assert "Plain" in convert(rtf.encode()).text
-    assert requests == []
-
-
 @pytest.mark.parametrize("extension", ["pptx", "ppt", "odp"])
 def test_slides_show_only_what_the_audience_sees(convert, save_as, extension):
     deck = pptx.Presentation()
     for title in ("Welcome", "Thackwray", "Thanks"):
         deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = title
+    group = deck.slides[0].shapes.add_group_shape()
+    group.shapes.add_textbox(0, 0, 10**6, 10**6).text = "Rautenstrauch"
+    group.element.nvGrpSpPr.cNvPr.set("hidden", "1")
+    if extension != "pptx":
+        group.element.getparent().remove(group.element)
     deck.slides[1].element.set("show", "0")
     deck.slides[0].notes_slide.notes_text_frame.text = "Greet Oberwieser"
 

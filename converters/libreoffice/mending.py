@@ -1,4 +1,4 @@
-"""Mends a DOCX, XLSX or PPTX file before LibreOffice opens it."""
+"""Changes a file before LibreOffice opens it, where afterwards would be too late."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
 
-from converters.libreoffice.orders import TurnedDown
+from converters.libreoffice.orders import Order, TurnedDown
 from converters.libreoffice.unseen_xml import without_unseen
 
 DRAWN_PARTS = re.compile(r"(?i)(word/(?!styles|settings)|ppt/slide\w+/|xl/drawings/)[^/]+\.xml")
@@ -21,8 +21,23 @@ STYLE_IN_USE = re.compile(rb""":(?:tblStyle|basedOn)\s[^<>"']*["']([^<>"']*)""")
 LATENT_STYLES = re.compile(rb"<w:lsdException [^<>]*/>")
 
 
-def mend(path: Path) -> set[str]:
+def mend(path: Path, order: Order) -> set[str]:
     """Return what was left out."""
+    if order.import_filter == "Rich Text Format":
+        return _mend_rtf(path)
+    return _mend_package(path) if order.import_filter.endswith("2007 XML") else set()
+
+
+def _mend_rtf(path: Path) -> set[str]:
+    """LibreOffice looks ahead for this word, and reads the file that follows it whatever the settings say."""
+    rtf = path.read_bytes()
+    if b"INCLUDEPICTURE" not in rtf:
+        return set()
+    path.write_bytes(rtf.replace(b"INCLUDEPICTURE", b"INCLUDE{}PICTURE"))
+    return {"linked content"}
+
+
+def _mend_package(path: Path) -> set[str]:
     left_out: set[str] = set()
     changed, in_use = {}, set()
     with ZipFile(path) as package:
