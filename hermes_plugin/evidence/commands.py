@@ -25,7 +25,7 @@ TOOL = {
     "name": "inkout",
     "description": (
         "Read-only privacy evidence for this Hermes profile. map: which providers got requests. "
-        "check: an audit of every setting that lets data out. trace: where the user's canary went. "
+        "check: an audit of every setting that lets data out. trace: where the invented test data went. "
         "Only the user can apply a fix."
     ),
     "parameters": {
