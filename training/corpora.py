@@ -16,6 +16,7 @@ _HANDLE = re.compile(r"@ ?\w+")
 _LINK = re.compile(r"https?://\S+")
 
 _MASC_LEFT_OUT = {"email", "face-to-face", "telephone", "travel-guides", "debate-transcript"}
+_MASC_LONGEST = 120
 _SPACE_OF_A_TOKENIZER = re.compile(r" (?=[,.;:!?)\]%]|n['’]t\b|['’](?:s|m|d|re|ve|ll)\b)|(?<=[(\[$]) ")
 
 _CODE_PACKAGES = [
@@ -60,7 +61,7 @@ def unlabelled_sentences(path: Path) -> list[str]:
 
 
 def masc_sentences(folder: Path) -> tuple[list[str], list[Passage]]:
-    """Those with a proper noun, for the teacher to label, and the plain ones.
+    """The short sentences: those with a proper noun, for the teacher to label, and the plain ones.
 
     The e-mail of companies is left out, because the web-en dev set draws on the same Enron archive.
     """
@@ -71,6 +72,8 @@ def masc_sentences(folder: Path) -> tuple[list[str], list[Passage]]:
         for line in (folder / name).read_text(encoding="utf-8").splitlines():
             words = [tagged.rpartition("_")[0] for tagged in line.split()]
             text = _SPACE_OF_A_TOKENIZER.sub("", " ".join(filter(None, words)))
+            if len(text) > _MASC_LONGEST:
+                continue
             if "_NNP" in line or _CAPITALISED.search(text, 1) or "@" in text:
                 to_label.append(text)
             elif text:

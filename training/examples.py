@@ -22,7 +22,8 @@ _BATCH_EXAMPLES = 100
 _LENGTHS = [*range(1, 32), *range(32, 64, 4), *range(64, 128, 16), 128, 160, 200, 300]
 _SOURCE_SHARES = {"real": 52, "sentence": 19, "block": 13, "document": 1, "form": 4, "table": 3, "data": 2, "code": 6}
 _LANGUAGE_SHARES = (46, 30, 24)
-_SWAP_CHANCE = 0.45
+_SWAP_CHANCE = 0.55
+_LAST_WORD_CHANCE = 0.2
 _RARE_WORD_CHANCE = 0.12
 _LONG_WORD = re.compile(r"(?<= )[^\W\d_]{6,}\b")
 
@@ -76,8 +77,10 @@ class Examples:
         varied: Passage = []
         for text, label in sentence:
             case = "lower:" if text.islower() else ""
-            if label is Label.PERSON:
-                varied += self._grammar.expand(case + ("P" if " " in text else "one_name"), language)
+            if label is Label.PERSON and self._random.random() < _LAST_WORD_CHANCE:
+                varied.append(Stretch(text.rpartition(" ")[2], label))
+            elif label is Label.PERSON:
+                varied += self._grammar.expand(case + ("N" if " " in text else "one_name"), language)
             elif label in (Label.ORG, Label.PLACE) and self._random.random() < 0.3:
                 varied += self._grammar.expand(case + ("O" if label is Label.ORG else "T"), language)
             else:

@@ -55,9 +55,10 @@ class Teacher(nn.Module):
         states = tables["word_embeddings.weight"][pieces] + tables["token_type_embeddings.weight"]
         states += tables["position_embeddings.weight"][2 : 2 + pieces.shape[1]]
         states = nn.functional.layer_norm(states, [_WIDTH], tables["LayerNorm.weight"], tables["LayerNorm.bias"])
+        states = states.transpose(0, 1).contiguous()  # with batch_first, torch copies a fixed layer for each word
         for layer in self.layers:
-            states = layer(states, src_key_padding_mask=pieces == _PAD)
-        logits: Tensor = self.verdict(states).float()
+            states = layer(states.bfloat16(), src_key_padding_mask=pieces == _PAD)
+        logits: Tensor = self.verdict(states).float().transpose(0, 1)
         return logits
 
     def learn(self, sentences: list[Passage], random: Random) -> Self:
@@ -109,7 +110,7 @@ class Teacher(nn.Module):
 
 
 def _layer(weights: dict[str, Tensor], prefix: str) -> nn.Module:
-    layer = nn.TransformerEncoderLayer(_WIDTH, 12, 4 * _WIDTH, dropout=0, activation="gelu", batch_first=True)
+    layer = nn.TransformerEncoderLayer(_WIDTH, 12, 4 * _WIDTH, dropout=0, activation="gelu")
     state = {}
     for kind in ("weight", "bias"):
         attention = [weights[f"{prefix}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")]
