@@ -91,9 +91,10 @@ def _rules_alone() -> Row:
 
 
 def _growth() -> Row:
-    short, long = (cpu_seconds(partial(by_inkout, invented_prose(length))) for length in (MILLION, 10 * MILLION))
+    find = detector_for(Policy()).find
+    short, long = (cpu_seconds(partial(find, invented_prose(length))) for length in (MILLION, 10 * MILLION))
     ours = f"{short:.1f} and {long:.1f} ({long / short:.1f}x)"
-    return Row("CPU seconds for 1 MB and 10 MB", ours, "", "12x", long < 12 * short)
+    return Row("CPU seconds of the detector for 1 MB and 10 MB", ours, "", "12x", long < 12 * short)
 
 
 def _worst_case() -> Row:

@@ -161,13 +161,13 @@ def made_whole(findings: list[Finding], text: str) -> list[Finding]:
     grown = (replace(part, start=_beginning(part, text), end=_end(part, text)) for part in parts)
     whole: list[Finding] = []
     for found in merged(grown, text):
-        if whole and _JOINT.fullmatch(text, whole[-1].end, found.start) and not _is_complete(whole[-1], text):
+        if whole and _JOINT.fullmatch(text, whole[-1].end, found.start) and not is_complete(whole[-1], text):
             found = replace(found, start=whole.pop().start)
         whole.append(found)
     return whole + [found for found in findings if found.kind is not Kind.ADDRESS]
 
 
-def _is_complete(address: Finding, text: str) -> bool:
+def is_complete(address: Finding, text: str) -> bool:
     return bool(_ENDS_WITH_ITS_TOWN.search(text[max(address.start, address.end - REACH) : address.end]))
 
 
@@ -180,7 +180,7 @@ def _beginning(found: Finding, text: str) -> int:
 def _end(found: Finding, text: str) -> int:
     if not (rest := _REST.match(text, found.end, found.end + 2 * REACH)):
         return found.end
-    if rest["town"] and (not _may_be_a_town(rest["town"]) or _is_complete(found, text)):
+    if rest["town"] and (not _may_be_a_town(rest["town"]) or is_complete(found, text)):
         return rest.start("rest")
     return rest.end()
 

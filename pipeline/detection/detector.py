@@ -21,7 +21,8 @@ from pipeline.detection import (
     phones,
     seams,
 )
-from pipeline.detection.guesses import believable, is_worth_tagging
+from pipeline.detection.columns import find_down_columns
+from pipeline.detection.guesses import believable, is_worth_tagging, weight_of
 from pipeline.detection.known import KnownValues
 from pipeline.detection.own_rules import OwnRules
 from pipeline.detection.plain import STAND_IN, Plain
@@ -108,6 +109,7 @@ class Detector:
         found = structure.weigh(found)
         found += list(dates.births_behind(found, readable))
         found = structure.within_cells(addresses.made_whole(found, readable))
+        found += find_down_columns(readable)
         return self._tidied(plain.in_source(found) + self._own_rules.find(text), text)
 
     def _by_shape(self, text: str) -> list[Finding]:
@@ -117,7 +119,7 @@ class Detector:
     def _guesses(self, text: str, by_rules: list[Finding]) -> list[Finding]:
         if not is_worth_tagging(text):
             return []
-        [guesses] = self._tagger.tag([text], self._policy.threshold)
+        [guesses] = self._tagger.tag([text], self._policy.threshold, weight_of)
         return believable([guess for guess in guesses if guess.kind in self._policy.kinds], text, by_rules)
 
     def _at_page_breaks(self, pages: Sequence[str]) -> Iterable[tuple[int, Finding]]:

@@ -19,9 +19,11 @@ _FORMS_OF_ADDRESS = """
     prof.ssa, dottor, dottore, dottoressa, sig, sig.ra, sig.na, signor, signora, signore, avv, ing, geom, rag
 """
 _DEGREES = """
-    med, dent, vet, phil, jur, rer, nat, pol, habil, univ, h.c, dipl, dipl.-ing, dipl.-psych, mag, pd, priv, doz,
-    priv.-doz, prim, oa, doktor, doctor, professorin, sir, dame, rev, dear
+    univ, univers, h.c, dipl, dipl.-ing, dipl.-psych, pd, doz, priv.-doz, i. a, i. v, i.a, i.v, ppa, gez, oa, doktor,
+    doctor, professorin, sir, dear
 """
+_SHORT_DEGREES = "med, dent, vet, phil, jur, rer, nat, pol, habil, mag, priv, prim, rev"
+"""With a capital and without a dot, these are names."""
 _NO_NAMES = frozenset(
     listed("""
     none, null, nil, true, false, undefined, unknown, n/a, na, tbd, yes, no, str, string, bytes, int, bool, boolean,
@@ -33,13 +35,17 @@ _NO_NAMES = frozenset(
     """)
 )
 
-_NEVER_ALONE = _NO_NAMES.union(listed(f"{PARTICLES}, {_FORMS_OF_ADDRESS}, {_DEGREES}, jr, sr"))
+_PARTICLES = frozenset(listed(PARTICLES))
+_NEVER_ALONE = _NO_NAMES.union(listed(f"{PARTICLES}, {_FORMS_OF_ADDRESS}, {_DEGREES}, jr, sr, med")) - {"ben", "al"}
 
 _PARTICLE = any_of(PARTICLES)
 _WORD = r"(?:[dl]'|[ae]l-)?\p{Lu}(?:\p{L}|['-](?=\p{L}{2}))++(?![\w(\[=@]|\.\p{Ll}|://)"
 _INITIAL = r"\p{Lu}(?:\.-?|(?= \p{Lu}))"
 _PART = rf"(?:{_PARTICLE} ){{0,2}}(?:{_WORD}|(?:{_INITIAL}){{1,3}})"
-_TITLES = rf"(?:(?i:{any_of(f'{_FORMS_OF_ADDRESS}, {_DEGREES}')})(?:\.[ \n]?|[ \n]))"
+_TITLES = (
+    rf"(?:(?i:{any_of(f'{_FORMS_OF_ADDRESS}, {_DEGREES}')})(?:\.[ \n]?|[ \n])"
+    rf"|{any_of(_SHORT_DEGREES)}(?:\.[ \n]?| )|(?:Mag|Priv|Prim|Rev|Med)\. ?)"
+)
 _NAME = pattern(rf"{_TITLES}*+({_PART}(?:(?:,? |(?<=\.)){_PART})?(?:(?: |(?<=\.)){_PART}){{0,3}})")
 _LEADING_TITLES = pattern(rf"{_TITLES}++")
 _TITLED = pattern(
@@ -58,6 +64,9 @@ _COMPANY = pattern(
 _ENDS_AS_A_COMPANY = pattern(
     r"\b(?:GmbH|AG|KG|OHG|GbR|Ltd|Limited|LLC|LLP|Inc|Corp|Corporation|Company|Group|Holdings|Bank|PLC|SpA|Srl|Team)\b"
 )
+_HEAD = pattern(r"\b(?:(?:D|O|Dell|Dall|Sant)'|(?:(?<![Ii]ch )bin|ibn|van(?: de[rn]?)?|Abu|De|Lo) )\Z")
+_TAIL = pattern(r" (?:II|III|IV|VI{1,3}|XI{1,3}|XI?VI{0,3})\b")
+_PROFILE = pattern(r"(?:linkedin\.com/in|xing\.com/profile|facebook\.com|instagram\.com)/(?P<value>[\w.-]{3,80}[^\W_])")
 _VCARD = pattern("BEGIN:VCARD")
 _ON_A_VCARD = r"(?m)^(?:{})(?:;[^:\n]*)?:;*+(?P<value>.*[^;\s])"
 LOWER_CASE_NAME = pattern(r"\p{L}{2,}(?:[ '-]\p{L}+){0,3}")
@@ -69,6 +78,14 @@ def is_no_name(word: str) -> bool:
 
 def is_a_company(name: str) -> bool:
     return bool(_ENDS_AS_A_COMPANY.search(name))
+
+
+def is_particle(word: str) -> bool:
+    return word.lower() in _PARTICLES
+
+
+def is_a_title(word: str) -> bool:
+    return not (is_particle(word) or may_stand_alone(word))
 
 
 def may_stand_alone(part: str) -> bool:
@@ -105,6 +122,12 @@ def find_senders(text: str) -> Iterator[Finding]:
             yield Finding(min(rare[0].start(), words[-2:][0].start()), match.end(1), Kind.PERSON)
 
 
+def completed(name: Finding, text: str) -> Finding:
+    """With what the tagger tends to leave out: `Dell'Orto`, `bin Salem`, `III`."""
+    head, tail = _HEAD.search(text, max(0, name.start - 30), name.start), _TAIL.match(text, name.end)
+    return replace(name, start=head.start() if head else name.start, end=tail.end() if tail else name.end)
+
+
 def without_titles(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
     for found in findings:
         titles = _LEADING_TITLES.match(text, found.start, found.end + 2) if found.kind is Kind.PERSON else None
@@ -117,6 +140,7 @@ def without_titles(findings: Iterable[Finding], text: str) -> Iterator[Finding]:
 FINDERS: dict[str, Finder] = {
     "names after titles": find_titled,
     "names before mailboxes": find_senders,
+    "names in links to profiles": Rule(Kind.PERSON, _PROFILE),
     "names on vCards": Rule(Kind.PERSON, pattern(_ON_A_VCARD.format("N|FN|NICKNAME")), sign=_VCARD),
     "addresses on vCards": Rule(Kind.ADDRESS, pattern(_ON_A_VCARD.format("ADR|LABEL")), sign=_VCARD),
 }

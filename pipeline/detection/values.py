@@ -48,10 +48,11 @@ _REFERENCE = (
     rf"|(?<=\d\d)\n\d{{3,9}}(?= ?\d| [a-z]|[.,](?!\d))| {_NO_UNIT}[A-Z]{{1,3}}\b(?![:.-]\S|:)){{0,9}}"
 )
 _MEASURE = (
-    r"0x|\d+(?:[.,']\d{3})*[.,]\d\d?(?![\d./-])|[\d.,]+ ?(?:[%€$£]|(?:EUR|USD|GBP|CHF|Euro|ms|px|[kKMG]B)\b)"
+    r"0x|(?!\d{4,}\.0(?!\d))\d+(?:[.,']\d{3})*[.,]\d\d?(?![\d./-])"
+    r"|[\d.,]+ ?(?:[%€$£]|(?:EUR|USD|GBP|CHF|Euro|ms|px|[kKMG]B)\b)"
     r"|\d\d?:\d\d|\d\d?([./-])\d\d?\1(?:19|20)\d\d(?![\w/-])|(?:19|20)\d\d-[01]\d-[0-3]\d(?![\d-])"
 )
-"""Amounts, times and dates."""
+"""Amounts, times and dates. But `704411.0` is a whole number that went through a data frame."""
 
 _ID = Shape(
     Kind.ID,

@@ -30,7 +30,7 @@ class Marker:
 
 
 class BlindTagger:
-    def tag(self, texts, threshold):
+    def tag(self, texts, *_):
         return [[] for _ in texts]
 
 

@@ -16,7 +16,9 @@ FILLER = "The committee will meet again next week to discuss the budget. "
     ("guess", "kind", "score", "text"),
     [
         ("Dr. Ilka Sandt", "PERSON", 0.3, "ask Dr. «Ilka Sandt» first"),
-        ("Sandt\tSales", "PERSON", 0.3, "«Sandt»\tSales"),
+        ("Ilka\tSandt", "PERSON", 0.3, "«Ilka»\t«Sandt»"),
+        ("Phil Sandt", "PERSON", 0.9, "ask «Phil Sandt» first"),
+        ("Orto", "PERSON", 0.9, "firmato da «Dell'Orto»"),
         ("Born", "PERSON", 0.9, "Born: in Leeds"),
         ("cat", "PERSON", 0.9, "cat notes.txt"),
         ("Jenkins", "PERSON", 0.9, "«Jenkins» said so"),

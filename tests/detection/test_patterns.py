@@ -52,6 +52,7 @@ VALUES = {
         "client ip=«5.9.12.3»",
     ],
     "BIRTHDATE": [
+        "nato a Bergamo il\n«12/04/1961»",
         "Ich wurde am «3. Mai 1980» in Kiel geboren und am 4. Mai 2001 eingestellt.",
         "Luogo e data di nascita: Torino, «03/05/1980»",
         "geboren am «12.04.1985» bzw. «30.11.1987»",
@@ -131,6 +132,7 @@ VALUES = {
         "Address: «The Old Rectory, 2 Kingsmead, Oakham». Please ring twice.",
     ],
     "PERSON": [
+        "linkedin.com/in/«rose-winter-4b1a»/",
         "Frau Dr. med. «Oberwieser» und Herr «von Lüttenkamp», Sig.ra «D'Amico», Mr «J. Thackwray»",
         "Signed: «Corin Ashgrove»",
     ],

@@ -24,7 +24,11 @@ FORMS = [
 ]
 
 TABLES = [
-    "INSERT INTO t (id, last_name, phone, plan) VALUES (1, '«Winter»', '«5550147»', 'Gold'),\n(2, '«Best»', NULL, 'Basic');",
+    "Staff number\tPhone\tSalary\n«704411.0»\t«3471234567.0»\t52000.0",
+    "Bill to\tShip to\n«14 Harrow Road»\t«Kattrepel 9»\n«Kettering»\t«20095 Hamburg»\n«NN99 8AB»\t",
+    "Rent\t«DE13 9999 9999»\t850.00\n\t«0004 7110 82»\t",
+    "INSERT INTO t (id, last_name, phone, plan) VALUES (1, '«Winter»', '«5550147»', 'Gold'),\n"
+    "(2, '«Best»', NULL, 'Basic');",
     "<tr><th>Surname</th><th>Staff no.</th></tr>\n<tr><td>«Winter»</td><td>«4471»</td></tr></table>",
     "Surname\n«Winter»\n«Best»\n«Long»",
     "First\tLast\tBorn\tTeam\n«Rose»\t«Winter»\t«29344»\tBlue",
