@@ -7,19 +7,15 @@ import msgspec
 import numpy as np
 
 from converters.formats import Family, Format
-from converters.tessdata import data_folder, model_names
 from converters.reader_messages import Look, Rasterize, Survey, SurveyFile, pack, unpack, unpack_page
 from converters.runner import WarmChild
-from pipeline.limits import MIB, Limits
+from converters.tessdata import data_folder, model_names
+from converters.tuning import TUNED_FOR_PAGES
+from pipeline.limits import Limits
 from pipeline.page import Method, Page, PageRange
 from pipeline.policy import Policy
 
 __all__ = ["Survey", "rasterize", "read_by_ocr", "survey", "warm_up"]
-
-# Pages are worked on side by side, one to a core.
-ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
-# By default glibc hands each page-sized buffer back to the kernel, and pays to have the next one zeroed.
-REUSE_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(16 * MIB), "MALLOC_TRIM_THRESHOLD_": str(32 * MIB)}
 
 
 def warm_up() -> None:
@@ -62,5 +58,5 @@ def _ask_about(path: Path, request: SurveyFile | Rasterize) -> bytearray:
 @cache
 def _child() -> WarmChild:
     models = data_folder()
-    env = ONE_THREAD | REUSE_MEMORY | ({"TESSDATA_PREFIX": str(models)} if models else {})
+    env = TUNED_FOR_PAGES | ({"TESSDATA_PREFIX": str(models)} if models else {})
     return WarmChild.for_module("converters.reader_child", [models] if models else [], env)

@@ -16,6 +16,7 @@ import msgspec
 
 from converters.child import serve
 from converters.runner import WarmChild
+from converters.tuning import TUNED_FOR_PAGES
 from pipeline.errors import NotSanitized
 from pipeline.files import locked
 from pipeline.home import home_folder
@@ -84,7 +85,7 @@ def _idle_workers(_home: Path, _pid: int) -> LifoQueue[WarmChild]:
     """Last in, first out: a worker starts only once the warm ones are all busy."""
     workers: LifoQueue[WarmChild] = LifoQueue()
     for _ in range(CORES):
-        workers.put(WarmChild([sys.executable, "-P", "-m", __name__], confined=False))
+        workers.put(WarmChild([sys.executable, "-P", "-m", __name__], env=TUNED_FOR_PAGES, confined=False))
     return workers
 
 
