@@ -34,6 +34,7 @@ def boxes_over(words: list[Word]) -> list[Box]:
 def paint(pixels: Pixels, covers: list[Cover]) -> None:
     for cover in covers:
         pixels[cover.position.slices] = 0
+    for cover in covers:
         _label(pixels, cover.position, cover.placeholder)
 
 
@@ -50,7 +51,8 @@ def _thickness(box: Box, word: Word) -> int:
 def _label(pixels: Pixels, box: Box, text: str) -> None:
     width, height = _size_at_scale_one(text)
     scale = min((box.width - 6) / width, (box.height - 6) * 0.6 / height, box.height * 0.45 / height, LARGEST_SCALE)
-    if scale >= SMALLEST_SCALE and text.isascii():
+    # Where boxes overlap, one label is enough.
+    if scale >= SMALLEST_SCALE and text.isascii() and not pixels[box.slices].any():
         origin = round(box.left + (box.width - width * scale) / 2), round(box.top + (box.height + height * scale) / 2)
         cv2.putText(pixels, text, (origin[0], origin[1] - 1), FONT, scale, LABEL_COLOUR, 1, cv2.LINE_AA)
 

@@ -38,6 +38,17 @@ def ink_and_ground(pixels: Raster, size: float) -> tuple[Raster, Raster]:
     return _without_wash(strength, size), ground
 
 
+def ink_on_texture(grey: Raster, size: float) -> Raster:
+    """For photographs, which have no even ground: what stands out far more than the things around it do."""
+    step = max(round(size / 4), 1)
+
+    def usual(image: Raster, cells: int) -> Raster:
+        return cv2.resize(cv2.medianBlur(image[::step, ::step].copy(), cells), grey.shape[::-1])
+
+    departure = cv2.absdiff(grey, usual(grey, 13))
+    return cv2.addWeighted(departure, 1.3, usual(departure, 31), -3, -10)
+
+
 def ink_mask(strength: Raster, size: float) -> Raster:
     """A stroke ends at half its own strength, so faint type stays whole and heavy type does not run together."""
     half = cv2.convertScaleAbs(spread(strength, size / 2, size / 2), alpha=0.48)

@@ -40,6 +40,7 @@ class _Trail:
     right: float
     middle: float
     height: float
+    last_middle: float = 0
 
 
 def find_lines(boxes: Raster, pieces: Raster, size: float) -> list[Line]:
@@ -86,7 +87,9 @@ def _follow(boxes: Raster, letters: Raster, size: float) -> list[list[int]]:
                 low, high = (height, trail.height) if height < trail.height else (trail.height, height)
                 gap = (left - trail.right) / high
                 if gap < WIDEST_SPACE and high < (2.3 if gap < 0.8 else 1.8) * low:
-                    misfit = abs(middle - trail.middle) / high + 0.05 * gap + 0.1 / len(trail.pieces) - 0.1
+                    # The average lags behind a line that climbs.
+                    off = min(abs(middle - trail.middle), abs(middle - trail.last_middle) + 0.15 * high)
+                    misfit = off / high + 0.05 * gap + 0.1 / len(trail.pieces) - 0.1
                     if misfit < least:
                         best, least = trail, misfit
         if best is None:
@@ -95,7 +98,7 @@ def _follow(boxes: Raster, letters: Raster, size: float) -> list[list[int]]:
             by_row[int(best.middle / size)].remove(best)
         best.pieces.append(piece)
         weight = max(1 / len(best.pieces), 0.25)
-        best.right = max(best.right, right)
+        best.right, best.last_middle = max(best.right, right), middle
         best.middle += weight * (middle - best.middle)
         best.height += weight * (height - best.height)
         by_row[int(best.middle / size)].append(best)

@@ -12,7 +12,7 @@ from converters.looking.trust import doubts
 from converters.looking.words import Seen, read_words, reconsidered, sure_share
 from pipeline.page import Box
 
-LINES_A_PROBE = 3
+FIRST_PROBE, SECOND_PROBE = 3, 10
 CLEARLY_UPRIGHT = 0.6
 RIGHT_WAY_ROUND = 0.35
 SURELY_ANOTHER_WAY = 0.6
@@ -36,18 +36,17 @@ class Reader:
         self._readings: dict[tuple[int, ...], list[Seen]] = {}
 
     def upright_turns(self) -> int:
-        """Tries the longest lines each way round, until one way reads well."""
-        scores = []
-        for turns in range(4):
-            lines = [line for line in self._lines_left(turns) if line.is_long]
-            # Spread over the longer half, since a fax's own header may run the other way.
-            probe = lines[:: max(len(lines) // (2 * LINES_A_PROBE), 1)][:LINES_A_PROBE]
-            words = [word for line in probe for word in self._read(line, turns)]
-            sure_letters = sum(word.letters for word in words if word.is_sure and word.letters > 2)
-            if sure_share(words) > CLEARLY_UPRIGHT and sure_letters > 25 and self._is_main_axis(turns):
-                return turns
-            scores.append(sure_letters * sure_share(words) * len(lines) ** 0.5)
-        return int(np.argmax([1.5 * scores[0] + 5, *scores[1:]]))
+        """Tries a few lines each way round, and more of them unless one way reads well."""
+        if self._probe(0, FIRST_PROBE) > CLEARLY_UPRIGHT and self._letters_in_lines(0) > self._is_left.sum() / 2:
+            return 0
+        letters = [self._letters_in_lines(turns) for turns in (0, 1)] * 2
+        ways = [turns for turns in range(4) if letters[turns] > max(letters) / 2]
+        shares = {turns: self._probe(turns, FIRST_PROBE) for turns in ways}
+        if max(shares.values(), default=1) < CLEARLY_UPRIGHT:
+            shares = {turns: self._probe(turns, SECOND_PROBE) for turns in ways}
+        scores = [shares.get(turns, 0) * letters[turns] for turns in range(4)]
+        # A page with little or no print stays as it came.
+        return int(np.argmax([max(1.5 * scores[0], 0.2 * max(letters)) + 6, *scores[1:]]))
 
     def read(self, upright: int) -> tuple[list[ReadLine], list[Box]]:
         """Return the lines, and what else must be covered on the upright sheet."""
@@ -70,10 +69,14 @@ class Reader:
         unread += [box for piece in drawings for box in writing_on(sheet, piece)]
         return lines, unread + crumbled_writing(sheet, np.flatnonzero(self._is_left))
 
-    def _is_main_axis(self, turns: int) -> bool:
-        """A note in the margin reads well too, but has few of the page's letters."""
-        lines = self._lines_left(turns)
-        return 2 * sum(len(line.letters) for line in lines if line.is_long) > sum(len(line.letters) for line in lines)
+    def _probe(self, turns: int, count: int) -> float:
+        """Spread over long lines and short, since the longest are often small print, or a fax's own header."""
+        lines = [line for line in self._lines_left(turns) if line.is_long]
+        lines = lines[: 2 * len(lines) // 3 + 1]
+        return sure_share([word for line in lines[:: len(lines) // count + 1] for word in self._read(line, turns)])
+
+    def _letters_in_lines(self, turns: int) -> int:
+        return sum(len(line.letters) for line in self._lines_left(turns) if line.is_long)
 
     def _lines_left(self, turns: int) -> list[Line]:
         if turns not in self._lines:
@@ -101,7 +104,7 @@ class Reader:
         sheet = self.sheets[turns]
         words = reconsidered(self._read(line, turns), sheet, line, self._languages)
         self._take(line.letters + line.marks)
-        unread = [word.box for word, in_doubt in zip(words, doubts(words, line), strict=True) if in_doubt]
+        unread = [word.box for word, in_doubt in zip(words, doubts(words, line, sheet.size), strict=True) if in_doubt]
         # Dashes, dots and the sides of table cells are too thin for letters.
         least_width, least_height = 0.3 * min(line.height, 2 * sheet.size), min(0.45 * line.height, 0.6 * sheet.size)
         return ReadLine(

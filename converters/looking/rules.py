@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from converters.looking.raster import Raster, box_around, boxes_of, closed, opened, spread
+from converters.looking.raster import Raster, box_around, boxes_of, closed, opened, over, rectangle, scaled, spread
 from pipeline.page import Box
 
 SHORTEST_RULE = 3.4
 SHORTEST_POST = 1.7
+SHADED_ROW_CONTRAST = 14
 SLENDERNESS = 14
 """Length over thickness. The stem of a large letter is stouter."""
 
@@ -26,6 +27,26 @@ def find_rules(mask: Raster, size: float) -> tuple[Raster, list[Box]]:
     return ruled & ~crossings, boxes_of(level) + boxes_of(upright)
 
 
+def for_layout(rules: list[Box], ground: Raster, size: float, step: float) -> list[Box]:
+    """The rules with their breaks mended, and the edges of shaded rows. `ground` has a cell for `step` pixels."""
+    cells = size / step
+    edges = over(cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, rectangle(1, 3)), SHADED_ROW_CONTRAST)
+    level, upright = opened(edges, 12 * cells, 1), np.zeros_like(ground)
+    level &= ~spread(opened(level, 1, 5), 1, 3)
+    shaded_rows = closed(level, 1, 5 * cells)
+    for rule in rules:
+        (level if rule.width > rule.height else upright)[scaled(rule, 1 / step).grown(1, 1).slices] = 255
+    # A dark row hides the walls between its cells.
+    upright |= spread(upright, 1, 10 * cells) & shaded_rows
+    mended = boxes_of(closed(level, 3 * cells, 1)) + boxes_of(closed(upright, 1, 5 * cells))
+    return [scaled(_middle_line(box), step) for box in mended]
+
+
+def _middle_line(box: Box) -> Box:
+    x, y = (box.left + box.right) // 2, (box.top + box.bottom) // 2
+    return Box(box.left, y, box.right, y + 1) if box.width > box.height else Box(x, box.top, x + 1, box.bottom)
+
+
 def _rules(mask: Raster, size: float) -> Raster:
     """Those that run across. They may waver by a pixel or two."""
     runs = opened(spread(mask, 1, 3), SHORTEST_RULE * size, 1)
@@ -42,7 +63,7 @@ def _rules(mask: Raster, size: float) -> Raster:
         if box.width < max(SHORTEST_RULE * size, SLENDERNESS * thin):
             continue
         # So do the serifs of a word, but they have letters standing all along them.
-        beside = spread(mask[box.grown(0, 3).slices], 1, 1).sum(axis=0) / 255 > thickness + 1
+        beside = mask[box.grown(0, 3).slices].sum(axis=0) / 255 > thickness + 1
         if box.width > 10 * size or beside.mean() < 0.3:
             rules[box.slices] |= own
     return rules

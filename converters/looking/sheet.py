@@ -6,16 +6,17 @@ import cv2
 import numpy as np
 
 from converters.looking.codes import find_codes
-from converters.looking.ink import ink_and_ground, ink_mask, type_size
+from converters.looking.ink import ink_and_ground, ink_mask, ink_on_texture, type_size
 from converters.looking.levelling import levelling
 from converters.looking.photos import Tones, tones_of
 from converters.looking.raster import Raster, box_rows, grey_of, moved, outlines_of, resized, turning
-from converters.looking.rules import find_rules
+from converters.looking.rules import find_rules, for_layout
 from pipeline.page import Box, Pixels
 
 GOOD_SIZE_PX = 15
 SMALLEST_SIZE_PX = 12
 FIRST_LOOK_SIDE_PX = 2000
+RULE_STEP_PX = 3
 AMPLE_PIXELS = 4_000_000
 MOST_ENLARGED_PIXELS = 9_000_000
 
@@ -65,6 +66,9 @@ def prepare(pixels: Pixels) -> Prepared:
     grey, (strength, ground) = grey_of(copy), ink_and_ground(copy, size)
     mask, tones = ink_mask(strength, size), tones_of(grey, ground, size, scale)
     codes = find_codes(grey, mask, size)
+    if tones.photos.any():
+        in_photo = cv2.resize(tones.photos, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)
+        mask = ink_mask(cv2.copyTo(ink_on_texture(grey, size), in_photo, strength), size)
     for code in codes:
         strength[code.slices] = mask[code.slices] = 0
 
@@ -73,6 +77,11 @@ def prepare(pixels: Pixels) -> Prepared:
         strength = cv2.warpPerspective(strength, matrix, frame)
         mask = ink_mask(strength, size)
     ruled, rules = find_rules(mask, size)
+    if rules:
+        coarse = np.diag([1 / RULE_STEP_PX, 1 / RULE_STEP_PX, 1]) @ matrix
+        cells = frame[0] // RULE_STEP_PX + 1, frame[1] // RULE_STEP_PX + 1
+        ground = cv2.warpPerspective(ground, coarse, cells, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        rules = for_layout(rules, ground, size, RULE_STEP_PX)
     numbers, boxes = _numbered(mask & ~ruled)
     to_page = unscaling @ np.linalg.inv(matrix)
     middles = cv2.perspectiveTransform((boxes[None, :, :2] + boxes[None, :, 2:]) / 2, to_page)[0]

@@ -1,21 +1,24 @@
 """Decides which words of a line count as read. The detector can vouch for no others, so they are covered."""
 
 from converters.looking.lines import Line
+from converters.looking.network import FAIR
 from converters.looking.words import STRANGE, Seen
 from pipeline.detection.words import is_common
 
 LEAST_FOR_SMALL_LETTERS = 0.3
-LEAST_FOR_NAMES = 0.55
-LEAST_FOR_NUMBERS = 0.7
+LEAST_FOR_NAMES = 0.5
+LEAST_FOR_NUMBERS = 0.6
 STEEPEST_SLOPE = 0.1
 """A steeper line belongs to a stamp or a note, whose words would not come out in their order."""
+LARGEST_SMALL_PRINT = 1.6
 MOSTLY_UNREAD = 0.5
 PUNCTUATION = ".,;:!?()[]\"'“”„‘’"
 
 
-def doubts(words: list[Seen], line: Line) -> list[bool]:
+def doubts(words: list[Seen], line: Line, size: float) -> list[bool]:
     """For each word, whether it is in doubt."""
-    unread = [not _is_read(word) for word in words]
+    is_small = line.height < LARGEST_SMALL_PRINT * size
+    unread = [not _is_read(word) and not (is_small and _is_worn_print(word)) for word in words]
     widths = [word.box.width for word in words]
     share = sum(width for width, doubt in zip(widths, unread, strict=True) if doubt) / max(sum(widths), 1)
     if share > MOSTLY_UNREAD or line.slope > STEEPEST_SLOPE:
@@ -31,11 +34,17 @@ def doubts(words: list[Seen], line: Line) -> list[bool]:
 
 def _is_read(word: Seen) -> bool:
     if word.strangeness >= STRANGE:
-        return word.strangeness < 0.9 and word.confidence > 0.8 and word.letters > 3 and _is_everyday(word)
+        return False
     if _digits(word) > 2:
         return word.confidence >= LEAST_FOR_NUMBERS
     is_small = word.text.strip(PUNCTUATION).isalpha() and word.text.islower()
     return word.confidence >= (LEAST_FOR_SMALL_LETTERS if is_small else LEAST_FOR_NAMES)
+
+
+def _is_worn_print(word: Seen) -> bool:
+    """Small print that has run together looks strange too, but still spells everyday words."""
+    is_plain = word.letters > 3 or word.text.islower()
+    return word.strangeness < 0.97 and word.confidence >= FAIR and word.letters > 1 and is_plain and _is_everyday(word)
 
 
 def _could_go_on(unread: Seen, word: Seen) -> bool:
@@ -47,7 +56,7 @@ def _could_go_on(unread: Seen, word: Seen) -> bool:
 
 
 def _is_harmless(word: Seen) -> bool:
-    return word.strangeness < 0.3 and (word.text.endswith(":") or _is_everyday(word))
+    return _is_everyday(word) or (word.strangeness < 0.3 and word.text.endswith(":"))
 
 
 def _is_everyday(word: Seen) -> bool:

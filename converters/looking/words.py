@@ -98,9 +98,9 @@ def _merit(run: list[Seen]) -> float:
 def _with_spaced_letters_joined(words: list[Seen]) -> list[Seen]:
     """A form may have a box for each letter."""
     result: list[Seen] = []
-    for are_letters, group in groupby(words, lambda word: word.letters == len(word.text) == 1):
+    for are_short, group in groupby(words, lambda word: word.letters == len(word.text) <= 2):
         run = list(group)
-        if are_letters and len(run) >= FEWEST_SPACED_LETTERS:
+        if are_short and sum(word.letters == 1 for word in run) >= max(FEWEST_SPACED_LETTERS, len(run) / 2):
             text, box = "".join(word.text for word in run), reduce(Box.joined, (word.box for word in run))
             run = [Seen(text, box, min(word.confidence for word in run), max(word.strangeness for word in run))]
         result += run

@@ -56,9 +56,11 @@ class Lines:
         random = self._random
         zoom = CAPITAL_PX / DRAWN_CAPITAL_PX * random.choice((1, 1, 1, 1.15, 0.85)) * random.uniform(0.92, 1.08)
         stretch = zoom * SQUEEZE * random.uniform(0.88, 1.12)
-        ink, text, strange = self._written(round(WIDTH_PX / stretch), round(MARGIN_PX / stretch))
+        screen_px = random.randint(10, 16) if random.random() < 0.15 else 0
+        ink, text, strange = self._written(round(WIDTH_PX / stretch), round(MARGIN_PX / stretch), screen_px)
         ink = wear.cluttered(ink, DRAWN_BASELINE_PX, self._noise)
-        ink = wear.worn(wear.shaken(ink, self._noise, random.uniform(0, 0.35), 0), DRAWN_CAPITAL_PX, self._noise)
+        if not screen_px:
+            ink = wear.worn(wear.shaken(ink, self._noise, random.uniform(0, 0.35), 0), DRAWN_CAPITAL_PX, self._noise)
         ink = cv2.resize(ink, (WIDTH_PX, round(DRAWN_HEIGHT_PX * zoom)), interpolation=cv2.INTER_CUBIC)
         drop = BASELINE_PX - DRAWN_BASELINE_PX * zoom + random.gauss(0, 1)
         placing = np.array([[1, 0, 0], [tilt := random.gauss(0, 0.003), 1, drop - tilt * WIDTH_PX / 2]])
@@ -68,7 +70,7 @@ class Lines:
         strip = toned(np.uint8(np.clip(200 * ink, 0, 255))) ** random.uniform(0.8, 1.25)
         return Line(strip, text, cv2.resize(strange[None], (WIDTH_PX, 1), interpolation=cv2.INTER_NEAREST)[0])
 
-    def _written(self, width: int, x: int) -> tuple[np.ndarray, str, np.ndarray]:
+    def _written(self, width: int, x: int, screen_px: int) -> tuple[np.ndarray, str, np.ndarray]:
         random, words, end = self._random, [], width - x
         ink, strange = np.zeros((DRAWN_HEIGHT_PX, width), np.float32), np.zeros(width, np.float32)
         font, strange_share = self._font(PRINT), random.choices((0, 0.4, 1), (70, 18, 12))[0]
@@ -77,7 +79,7 @@ class Lines:
             if is_strange := random.random() < strange_share:
                 text, word = STRANGE_WORD, self._strange_word(font)
             else:
-                text, word = self._printed_word(font, capitals)
+                text, word = self._printed_word(font, capitals, screen_px)
             if x + word.shape[1] <= end:
                 ink[:, x : x + word.shape[1]], strange[x : x + word.shape[1]] = word, is_strange
                 words += text.split()
@@ -86,13 +88,13 @@ class Lines:
                 break
         return ink, " ".join(words), strange
 
-    def _printed_word(self, font: Path, capitals: bool) -> tuple[str, np.ndarray]:
+    def _printed_word(self, font: Path, capitals: bool, screen_px: int) -> tuple[str, np.ndarray]:
         if self._random.random() < 0.025:
             return "", self._furniture()
         text = self._phrases.latin()
         text = "".join(sign for sign in (text.upper() if capitals else text) if sign in self._alphabet)
         text = "".join(filter(_signs(font).__contains__, text))
-        return text, _drawn(text, font)
+        return text, _on_screen(text, font, screen_px) if screen_px else _drawn(text, font)
 
     def _furniture(self) -> np.ndarray:
         """The side of a table cell, or a check box."""
@@ -106,13 +108,17 @@ class Lines:
         if kind < 0.2:
             font = font if {"ж", "ή"} <= _signs(font) else self._font(("LiberationS*",))
             return _drawn(self._phrases.cyrillic_or_greek(), font)
-        if kind < 0.36:
+        if kind < 0.34:
             script = random.choice(list(SCRIPTS))
             return _drawn(self._phrases.gibberish(*SCRIPTS[script]), self._font((script,)))
         text = self._phrases.latin().encode("ascii", "ignore").decode()[:16].ljust(3, "e")
-        if kind < 0.42:
+        if kind < 0.4:
             return np.roll(np.rot90(_drawn(text, font), 2), -4, axis=0)
-        if kind < 0.5:
+        if kind < 0.46:
+            return np.hstack([cv2.resize(np.rot90(_drawn(sign, font)[12:50]), (30, DRAWN_HEIGHT_PX)) for sign in text[:4]])
+        if kind < 0.53:
+            return wear.smudged(_drawn(text, font), self._noise)
+        if kind < 0.59:
             return wear.shaken(_drawn(text, self._font(("NimbusSans-*", "Lato-[RB]*"))), self._noise, 2.4, 0)
         return wear.shaken(
             _drawn(text, self._font(HANDS)), self._noise, random.uniform(0, 2), random.uniform(-0.1, 0.3)
@@ -129,6 +135,21 @@ def _drawn(text: str, font: Path) -> np.ndarray:
     image = Image.new("L", (round(_sized(font).getlength(text)) + 3, DRAWN_HEIGHT_PX))
     ImageDraw.Draw(image).text((1, DRAWN_BASELINE_PX), text, 255, _sized(font), anchor="ls")
     return np.float32(image) / 255
+
+
+def _on_screen(text: str, font: Path, px: int) -> np.ndarray:
+    """Small type is fitted to the pixel grid, which changes its shapes."""
+    small, zoom = _small(font, px), _sized(font).size / px
+    image = Image.new("L", (round(small.getlength(text)) + 1, 2 * px))
+    ImageDraw.Draw(image).text((0, baseline := round(1.3 * px)), text, 255, small, anchor="ls")
+    placing = np.array([[zoom, 0, zoom / 2], [0, zoom, DRAWN_BASELINE_PX - zoom * (baseline - 0.5)]])
+    size = round(zoom * image.width), DRAWN_HEIGHT_PX
+    return cv2.warpAffine(np.float32(image) / 255, placing, size, flags=cv2.INTER_CUBIC).clip(0, 1)
+
+
+@cache
+def _small(font: Path, px: int) -> ImageFont.FreeTypeFont:
+    return _sized(font).font_variant(size=px)
 
 
 @cache

@@ -53,7 +53,7 @@ class _WithChances(nn.Module):
 
 def export(network: Network, alphabet: list[str], path: Path) -> None:
     names = {"input_names": ["strips"], "output_names": ["chances", "strangeness"]}
-    example, axes = (torch.zeros(1, STRIP_HEIGHT_PX, 90),), {"strips": {0: "lines", 2: "width"}}
+    example, axes = (torch.zeros(1, STRIP_HEIGHT_PX, 90),), {"strips": {2: "width"}}
     torch.onnx.export(_WithChances(network), example, path, dynamo=False, dynamic_axes=axes, **names)
     model = onnx.load(path)
     onnx.helper.set_model_props(model, {"alphabet": json.dumps(alphabet)})

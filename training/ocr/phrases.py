@@ -33,6 +33,8 @@ class Phrases:
             lambda: getattr(faker, random.choice(FIELDS))(): 20,
             lambda: faker.bothify(random.choice(NUMBERS), string.ascii_uppercase): 10,
             lambda: f"{random.choice(string.ascii_uppercase)}.": 3,
+            lambda: f"{faker.user_name()[-7:]}@{faker.domain_name()[: random.randint(3, 14)]}": 7,
+            lambda: faker.numerify(random.choice(("0## ###", "(###) ###-####", "+## ##0", "#00#", "0####/###"))): 5,
             lambda: "".join(random.choices(string.ascii_letters + string.digits, k=random.randint(1, 7))): 2,
             lambda: random.choice(self._short) + random.choice(self._signs) + random.choice(self._short): 3,
             lambda: random.choice(string.punctuation.replace("|", "").replace("_", "")): 2,

@@ -12,6 +12,13 @@ def shaken(ink: np.ndarray, random: Generator, tremor_px: float, slant: float) -
     return cv2.remap(ink, x + slant * (y - len(ink) / 2) + shifts[..., 0], y + shifts[..., 1], cv2.INTER_LINEAR)
 
 
+def smudged(ink: np.ndarray, random: Generator) -> np.ndarray:
+    """Past reading: smeared, or faded to crumbs."""
+    if random.random() < 0.6:
+        return 1.6 * cv2.GaussianBlur(ink, (0, 0), random.uniform(5.5, 7.5))
+    return ink * (cv2.resize(random.random((16, ink.shape[1] // 4 + 1), np.float32), ink.shape[::-1]) > 0.63)
+
+
 def cluttered(ink: np.ndarray, baseline: int, random: Generator) -> np.ndarray:
     """Underlines, shading, specks, and the feet and heads of the lines above and below."""
     height, width = ink.shape
@@ -42,7 +49,10 @@ def worn(ink: np.ndarray, capital_px: int, random: Generator) -> np.ndarray:
     def noise(shape: tuple[int, ...], most: float) -> np.ndarray:
         return random.standard_normal(shape, np.float32) * random.uniform(0, most)
 
+    is_small_print = random.random() < 0.12
     image = cv2.GaussianBlur(ink, (0, 0), random.uniform(0.3, 2))
+    if is_small_print:
+        return sampled(np.float32(sampled(image, 7, 11) > random.uniform(0.15, 0.45)), 4.6, 6.5)
     if random.random() < 0.58:
         image = sampled(image, 9, 22)
         patchy = cv2.resize(noise((2, 14), 0.08), image.shape[::-1])
