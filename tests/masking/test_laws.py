@@ -1,6 +1,7 @@
 """What must hold for every input, tried on texts that are built to be awkward."""
 
 import json
+from contextlib import suppress
 from itertools import pairwise
 from random import Random
 
@@ -48,8 +49,9 @@ def law(*strategies):
 
 def shape(value):
     """What is left of data, and of the JSON in its strings, without the keys and scalars."""
-    if isinstance(value, str) and value.startswith(("{", '["', "[\n", "[{")):
-        return "in a string", shape(json.loads(value))
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        with suppress(ValueError):
+            return "in a string", shape(json.loads(value))
     if isinstance(value, dict | list):
         return type(value), [shape(item) for item in (value.values() if isinstance(value, dict) else value)]
     return None
