@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import lz4.frame
@@ -73,11 +74,11 @@ def convert(job: Job) -> None:
     options, file_format = job.options, FORMATS[job.record.file_format]
     ours = file_format.family is Family.OFFICE
     warm_up(for_office=ours)
-    detector_for(options.policy)
-    left_out: set[LeftOut] = set()
-    if ours:
-        left_out = _convert_to_pdf(job)
-        file_format = FORMATS["pdf"]
+    with ThreadPoolExecutor(1) as meanwhile:
+        converting = meanwhile.submit(_convert_to_pdf, job) if ours else None
+        detector_for(options.policy)
+    left_out = converting.result() if converting else set()
+    file_format = FORMATS["pdf"] if ours else file_format
     survey = reader.survey(_source(job), file_format, options.limits, options.pages, ours=ours)
     job.save("converted", Converted(survey, left_out | set(survey.left_out)))
     job.save("pages", list(options.pages.of(survey.page_count)))

@@ -7,6 +7,8 @@ import time
 from enum import StrEnum
 from typing import NamedTuple
 
+from converters import office
+from converters.formats import FORMATS, Family
 from pipeline.errors import Failed, NotSanitized, Reason, internal_failure
 from workers.spool import Job
 
@@ -68,12 +70,15 @@ def run_step(job: Job, step: Step) -> None:
 
 def try_step(job: Job, step: Step) -> NotSanitized | None:
     """Return the error and leave the job open, for a driver that tries again."""
-    from workers import stages
-
     if job.outcome():
         return None
-    started = time.perf_counter()
     try:
+        if step.stage is Stage.CONVERT and FORMATS[job.record.file_format].family is Family.OFFICE:
+            # In a new worker, LibreOffice starts while the stages are imported.
+            office.warm_up()
+        from workers import stages
+
+        started = time.perf_counter()
         stages.BY_NAME[step.stage](job, *([step.page] if step.page else []))
         if step.stage is not Stage.PUBLISH:
             stages.note_time(job, step.stage, time.perf_counter() - started)

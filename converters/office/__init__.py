@@ -9,11 +9,9 @@ import msgspec
 from converters import archive
 from converters.formats import TEXT, Format
 from converters.libreoffice.orders import MOST_ROWS_A_PAGE, Order, TurnedDown
-from converters.office import plain
 from converters.office.program import libreoffice, missing_programs
 from pipeline.errors import Reason, Refused
 from pipeline.limits import Limits
-from pipeline.masking.decoding import ENCODINGS, decode
 from pipeline.page import LeftOut, PageRange
 
 __all__ = ["convert", "missing_programs", "warm_up"]
@@ -45,7 +43,9 @@ def convert(source: Path, file_format: Format, target: Path, limits: Limits, pag
 
 
 def _convert_text(source: Path, target: Path, most_pages: int | None, limits: Limits) -> set[LeftOut]:
-    text = plain.cleaned(decode(source.read_bytes(), [*ENCODINGS, "cp932"]).text)
+    from converters.office import plain
+
+    text = plain.text_of(source.read_bytes())
     if not text.strip():
         raise TurnedDown(Reason.EMPTY)
     if table := plain.as_quoted_table(text):

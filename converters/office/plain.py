@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from pipeline.masking.decoding import ENCODINGS, decode
+
 SEPARATORS = "\t;,"
 ROWS_SAMPLED = 200
 END = "\x03"
@@ -22,7 +24,8 @@ UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\0-\x08\x0b\x0e-\x1f\x7f\ud800
 LINE = re.compile(r".{1,110}$|.{30,108}[]}\"],(?=[\"{])|.{1,110} |.{1,110}[,;]|[^ ,;]{1,400}[ ,;]?|^$", re.MULTILINE)
 
 
-def cleaned(text: str) -> str:
+def text_of(content: bytes) -> str:
+    text = decode(content, [*ENCODINGS, "cp932"]).text
     if JSON_START.match(text):
         # In `J\u00fcrgen` or `Dear\nPia`, no name would be found.
         text = JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
