@@ -69,16 +69,16 @@ def measure() -> Iterator[Row]:
         theirs_running = psutil.Process().children(recursive=True)
         for what, make, times in WORK:
             warm_up, batch = make(folder, 2, SEED - 10), make(folder)
-            _run_ours(warm_up, folder)
-            _run_baseline(pool, warm_up[:1], folder)
-            artifacts, our_seconds = _run_ours(batch, folder)
-            redacted, their_seconds = _run_baseline(pool, batch, folder)
+            run_ours(warm_up, folder)
+            run_baseline(pool, warm_up[:1], folder)
+            artifacts, our_seconds = run_ours(batch, folder)
+            redacted, their_seconds = run_baseline(pool, batch, folder)
             ours_running = [child for child in psutil.Process().children(recursive=True) if child not in theirs_running]
             # A sheet prints on a different number of pages on each side, so both count the baseline's.
             pages = sum(len(result.pages) for result in redacted)
             yield speed_row(f"{what}: pages a minute", 60 * pages / our_seconds, 60 * pages / their_seconds, times)
             yield Row(f"{what}: memory, MB", f"{memory_mb(ours_running):,.0f}", f"{memory_mb(theirs_running):,.0f}")
-            yield from _accuracy(what, _judge_ours(batch, artifacts), _judge_baseline(batch, redacted), make is scans)
+            yield from _accuracy(what, judge_ours(batch, artifacts), judge_baseline(batch, redacted), make is scans)
 
 
 def _varied(count: int) -> Iterator[tuple[int, str, str]]:
@@ -86,7 +86,7 @@ def _varied(count: int) -> Iterator[tuple[int, str, str]]:
         yield index, language, FONTS[index // len(LANGUAGES) % len(FONTS)]
 
 
-def _run_ours(batch: Batch, folder: Path) -> tuple[list[Artifact], float]:
+def run_ours(batch: Batch, folder: Path) -> tuple[list[Artifact], float]:
     started = time.perf_counter()
     results = list(sanitize_all([document.path for document, _ in batch], folder / "ours", Options()))
     seconds = time.perf_counter() - started
@@ -95,18 +95,18 @@ def _run_ours(batch: Batch, folder: Path) -> tuple[list[Artifact], float]:
     return [Artifact(str(outcome.artifact)) for _, outcome in results], seconds
 
 
-def _run_baseline(pool: baseline.Pool, batch: Batch, folder: Path) -> tuple[list[baseline.Redacted], float]:
+def run_baseline(pool: baseline.Pool, batch: Batch, folder: Path) -> tuple[list[baseline.Redacted], float]:
     files, out = [(document.path, language) for document, language in batch], Path(tempfile.mkdtemp(dir=folder))
     started = time.perf_counter()
     return baseline.redact_all(pool, files, out), time.perf_counter() - started
 
 
-def _judge_ours(batch: Batch, artifacts: list[Artifact]) -> Verdict:
+def judge_ours(batch: Batch, artifacts: list[Artifact]) -> Verdict:
     pages = [page for artifact in artifacts for page in artifact.pages]
     return judge(pages, [known for document, _ in batch for known in document.known_pages()])
 
 
-def _judge_baseline(batch: Batch, redacted: list[baseline.Redacted]) -> Verdict:
+def judge_baseline(batch: Batch, redacted: list[baseline.Redacted]) -> Verdict:
     pairs = zip(batch, redacted, strict=True)
     known = [page for (file, _), result in pairs for page in file.laid_out or locate(result.source, file.values)]
     return judge([page for result in redacted for page in result.pages], known)

@@ -45,7 +45,8 @@ class _Sign(NamedTuple):
     certainty: float
 
 
-def read_strip(strip: Raster) -> list[Guess]:
+def read_strip(strip: Raster, *, literally: bool = False) -> list[Guess]:
+    """Unless it reads `literally`, a doubtful word may turn into an everyday one."""
     session, alphabet, alike = _load()
     chances, strangeness = (output[:, 0] for output in session.run(None, {"strips": strip[None]}))
     best = chances.argmax(axis=1)
@@ -54,14 +55,14 @@ def read_strip(strip: Raster) -> list[Guess]:
     certainties = np.maximum.reduceat((chances * alike[best]).sum(axis=1), starts)
     signs = zip([alphabet[code] for code in best[starts].tolist()], starts.tolist(), certainties.tolist(), strict=True)
     runs = groupby((_Sign(*sign) for sign in signs if sign[0]), lambda sign: sign.text == " ")
-    return [_guess(list(run), chances, strangeness) for is_space, run in runs if not is_space]
+    return [_guess(list(run), chances, strangeness, literally) for is_space, run in runs if not is_space]
 
 
-def _guess(signs: list[_Sign], chances: Raster, strangeness: Raster) -> Guess:
+def _guess(signs: list[_Sign], chances: Raster, strangeness: Raster, literally: bool) -> Guess:
     text, first, last = "".join(sign.text for sign in signs), signs[0].step, signs[-1].step
     inner = [index for index, sign in enumerate(signs) if sign.text.isalnum()]
     confidence = min(signs[index].certainty for index in inner or range(len(signs)))
-    if confidence < SURE and sum(map(str.isalpha, text)) > max(len(inner) / 2, 1):
+    if not literally and confidence < SURE and sum(map(str.isalpha, text)) > max(len(inner) / 2, 1):
         start, end = inner[0], inner[-1] + 1
         steps = slice(signs[start].step, signs[end].step if end < len(signs) else last + 2)
         word, odds = likeliest_word(chances[steps], _load()[1])

@@ -82,7 +82,7 @@ def prepare(pixels: Pixels) -> Prepared:
         cells = frame[0] // RULE_STEP_PX + 1, frame[1] // RULE_STEP_PX + 1
         ground = cv2.warpPerspective(ground, coarse, cells, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
         rules = for_layout(rules, ground, size, RULE_STEP_PX)
-    numbers, boxes = _numbered(mask & ~ruled)
+    numbers, boxes = numbered(mask & ~ruled)
     to_page = unscaling @ np.linalg.inv(matrix)
     middles = cv2.perspectiveTransform((boxes[None, :, :2] + boxes[None, :, 2:]) / 2, to_page)[0]
     sheet = Sheet(strength & ~ruled, numbers, boxes, tones.in_photo(middles), size, to_page)
@@ -105,7 +105,7 @@ def _scale_and_size(grey: Raster) -> tuple[float, float]:
     return scale, max(size * scale, 8)
 
 
-def _numbered(mask: Raster) -> tuple[Raster, Raster]:
+def numbered(mask: Raster) -> tuple[Raster, Raster]:
     count, numbers = cv2.connectedComponents(mask)
     # Outlines give the boxes in a third of the time that OpenCV's statistics take.
     outlines, boxes = outlines_of(mask), np.zeros((count, 4), int)

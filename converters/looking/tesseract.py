@@ -1,4 +1,4 @@
-"""Tesseract, kept warm, as a reader of single lines: in other languages than the network's, and for probing fonts."""
+"""Tesseract, kept warm, as a reader of single lines, where a policy names other languages than the network's."""
 
 from functools import cache
 

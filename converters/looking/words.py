@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import groupby
 
+import numpy as np
+
 from converters.looking import network
 from converters.looking.lines import Line, line_of
 from converters.looking.network import MARGIN_PX, SURE, Guess
-from converters.looking.sheet import Sheet
+from converters.looking.raster import grey_of, over
+from converters.looking.sheet import Sheet, numbered
 from converters.looking.strips import Cutting
 from pipeline.page import Box, Pixels
 
@@ -33,10 +36,19 @@ class Seen:
 
 
 def read_line(pixels: Pixels, languages: tuple[str, ...]) -> str:
-    """The text of one clean line, dark on light, with any margin."""
-    from converters.looking import tesseract
+    """The text of one clean and level line, black on white, letter by letter."""
+    if languages != network.LANGUAGES:
+        from converters.looking import tesseract
 
-    return tesseract.read_clean_line(pixels, languages)
+        return tesseract.read_clean_line(pixels, languages)
+    numbers, boxes = numbered(over(strength := ~grey_of(pixels), 100))
+    heights = boxes[:, 3] - boxes[:, 1]
+    if not heights.any():
+        return ""
+    line = line_of(boxes, np.flatnonzero(heights > 0.5 * heights.max()).tolist())
+    line.marks = np.flatnonzero(heights).tolist()
+    sheet = Sheet(strength, numbers, boxes, np.zeros(len(boxes), bool), line.height, np.eye(3))
+    return " ".join(guess.text for guess in network.read_strip(Cutting(sheet, line).strip()[0], literally=True))
 
 
 def read_words(sheet: Sheet, line: Line, languages: tuple[str, ...]) -> list[Seen]:
