@@ -51,7 +51,7 @@ _WITH_A_LOGIN = pattern(
 
 _TEMPLATE = pattern(
     r"\$[{(]|\$[A-Z_]+$|\$[a-z_]+$|%[sr(]|%\w+%|\{.*\}|<.*>|\[.*\]$"
-    r"|[~^]?\d\d?\.\d\d?\.\d|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"
+    r"|PASS(?:WORD)?$|[~^]?\d\d?\.\d\d?\.\d|(?i:x+|\W+|your[_ -].*|none|null|true|false)$|.*\ufffc"
 )
 
 

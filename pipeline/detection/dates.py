@@ -30,7 +30,7 @@ LOOSE_DATE = pattern(
 )
 """Good enough right behind a label: `01 02 1980`, `19800201`, only the year, or a spreadsheet's count of days."""
 
-_BEFORE_A_BIRTH = pattern(r"(?:(?<![*\w])(?<!\n)[*∗] ?|\n[*∗]|[∗(]\*|\bb\. )\Z")
+_BEFORE_A_BIRTH = pattern(r"(?:(?<![*\w])[*∗]|(?<=[^\s*] )[*∗] |(?<=[(,])\* |\bb\. )\Z")
 _AFTER_A_BIRTH = pattern(
     r"(?: in(?: [\w/.()-]{1,30}){1,4}| als \w{4,10})? geborene?[nr]?\b"
     r"| \((?i:geburtsdatum|date of birth|dob|data di nascita)\)"
@@ -45,7 +45,7 @@ def find_births(text: str) -> Iterator[Finding]:
     """Where the sign for `born` stands before a date, or the word stands after it."""
     for date in DATE.finditer(text) if _SIGN_OF_A_BIRTH.search(text) else ():
         start, end = date.span()
-        is_signed = _BEFORE_A_BIRTH.search(text, max(0, start - 3), start) and not text.startswith("*", end)
+        is_signed = _BEFORE_A_BIRTH.search(text, max(0, start - 4), start) and not text.startswith("*", end)
         if is_signed or _AFTER_A_BIRTH.match(text, end):
             yield Finding(start, end, Kind.BIRTHDATE)
 

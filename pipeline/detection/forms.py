@@ -58,7 +58,7 @@ _OWN_PASSWORD = pattern(
 _SIGN_OF_A_SHAPE = pattern(r"[\d@©®]|-[A-Z]{5}")
 _KEY = pattern(r"[\w+/=.-]{16,}")
 _NO_PASSWORD = pattern(
-    r"\S+@[\w-]+\.\w|\w+://|\w+\(\)|[A-Za-z]+!$|\d+-[a-z]+$|(?i:sha|md|aes|utf|pbkdf|argon|base|v)-?\d|\w+="
+    r"\S+@[\w-]+\.\w|\w+://|\w+\(\)|[A-Za-z]+!$|\d+-[a-z]+$|(?i:sha|md|aes|utf|pbkdf|argon|base|v)-?\d|\w+=|anonymous"
 )
 
 _ONLY_DIRECTLY = {

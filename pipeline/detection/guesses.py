@@ -8,38 +8,24 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
-from pipeline.detection import names
+from pipeline.detection import names, programs
 from pipeline.detection.addresses import has_a_street_word, is_complete, is_no_street
 from pipeline.detection.labels import label_of
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Span, Stretches
-from pipeline.detection.words import fold, is_common, listed
+from pipeline.detection.words import is_common, listed
 from pipeline.findings import Finding, Kind
 
 LIKELY = 0.5
 SURE = 0.9
-AROUND = 500
-MARKS_OF_CODE = 3
-"""So many within `AROUND` characters show source code, a log or settings."""
+AROUND = 1500
 
-_PROGRAMS = frozenset(
-    listed("""
-    cat, cd, cp, mv, rm, ls, ln, echo, sed, awk, grep, tar, tee, vim, nano, sudo, chmod, chown, mkdir, curl, wget, ssh,
-    scp, rsync, git, pip, npm, npx, yarn, uv, ruff, mypy, pytest, cargo, bash, zsh, cron, nginx, apache, docker,
-    kubectl, kubernetes, terraform, ansible, helm, grafana, prometheus, redis, celery, postgres, mysql, python, java,
-    kotlin, perl, django, numpy, pandas, linux, ubuntu, debian, fedora, jira, github, gitlab, slack, excel, google,
-    siri, chatgpt, gemini, copilot, codex, ollama, llama, mistral, qwen, nous, hermes, inkout
-    """)
-)
-"""Alone, these are software."""
-_ALSO_PROGRAMS = frozenset(listed("jenkins, jackson, kafka, cassandra, catalina, hudson, travis, ruby, julia, claude"))
-"""Alone and near source code, so are these."""
 _SELDOM_NAMES = frozenset(
     listed("""
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed, thu, fri, sat, sun, hi, hey, hello,
-    hallo, ciao, dear, thanks, cheers, best, regards, lg, vg, mfg, md, phd, msc, pat, n, signori, spett, re, fwd, cc
+    hallo, ciao, dear, thanks, cheers, best, regards, lg, vg, mfg, md, phd, msc, pat, n, signori, spett, re, fwd, cc,
+    inc, ltd
     """)
 )
 
@@ -47,17 +33,13 @@ _WORD = pattern(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
 _GERMAN = pattern(r"\b(?:der|das|und|mit|nicht|bei|vom|ist|eine?|auf|zu|sich|keine?|wurde|nach|für)\b|[a-z][äöüß][a-z]")
 _AFTER_LOWER_CASE = pattern(r"(?:\b[a-zà-ÿ]+|[a-zà-ÿ]{5}),?[ ']\Z")
 _AFTER_AN_ARTICLE = pattern(r"(?i)\b(?:the|an|my|your|our|il|un|una|gli|ai) \Z")
+_GLUED = pattern(r"(?<=[/_=;])|(?<=\d-)|(?<=\w\.)[a-z]|\w+(?:[/_]|\.[a-z]|-\d)")
 _IN_A_HEADING = pattern(r" [A-Z]")
 _BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"|:')
 """No value runs from one cell or string into the next."""
 
-_IN_AN_IDENTIFIER = pattern(r"(?<=[\w)\]]\.)[a-z_]|(?<=[\\$%])|(?<=\s-)|(?<=--)|\w+(?:[(\[]| ?=|\.[a-z_]{2}|::)")
 _CAPITALISED = pattern(r"(?:Ma?c|[DL][aei]|Van)?[^\Wa-z][^\WA-Z]+")
-_TWO_OR_THREE_WORDS = pattern(r"[^\W_]+(?:(?:,? |[.'-])[^\W_]+){1,3}")
-_MARK_OF_CODE = pattern(
-    r"""_(?<=\w_)\w|\((?<=[a-z]\()(?![a-z]\))| [=!+<>]?= |\n(?:(?<=[{};:,]\n) {2}| *(?:import|def|class|return|#) )"""
-    r'|"""'
-)
+_A_FEW_WORDS = pattern(r"[^\W\d_]+(?:,? [^\W\d_]+){1,3}")
 _NO_ADDRESS = pattern(r"\d(?:px|r?em|pt|ms|[kKMG]B)\b|\d\.\d|0x|_|^\S+$")
 _BEFORE_A_VALUE = pattern(r"[.-]{0,2}(?:Nr\.?)?(?::|\t| ?#| \d{3}| ?\n\ufffc| \ufffc)")
 _SMALL_WORDS = pattern(r"(?:(?!via |piazza |viale |corso )[a-z]{1,3} )+")
@@ -80,6 +62,8 @@ def weight_of(token: re.Match[str]) -> float:
         # Every noun has a capital, and no list holds all compounds.
         return 1 / 8 if len(word) > 11 or (is_everyday and not has_a_capital) else 1 / 2
     before = text[max(0, start - 12) : start]
+    if _GLUED.match(text, start) or len(word) == len(text):
+        return 1 / 4
     if _AFTER_AN_ARTICLE.search(before):
         return 1 / 2 if is_everyday else 1
     if has_a_capital and not word.isupper() and _AFTER_LOWER_CASE.search(before):
@@ -114,14 +98,28 @@ def _is_a_name(guess: Finding, text: str) -> bool:
     value = text[guess.start : guess.end]
     words = [word for word in _WORD.findall(value) if names.may_stand_alone(word)]
     if not words:
-        return value[0].isupper() and not names.is_a_title(value) and not _is_in_code(guess, text)
-    if fold(value) in _PROGRAMS:
+        return value[0].isupper() and not names.is_a_title(value) and not programs.is_near(guess, text)
+    if programs.is_a_program(value) or (label_of(value) and _BEFORE_A_VALUE.match(text, guess.end)):
         return False
-    if label_of(value) and _BEFORE_A_VALUE.match(text, guess.end):
+    if len(words) == 1 and guess.score < _least_score_of(value, text, guess.start):
         return False
-    if _is_in_code(guess, text):
+    if programs.is_near(guess, text):
         return _is_a_name_in_code(guess, words, text)
-    return len(words) > 1 or not _IN_AN_IDENTIFIER.match(text, guess.start)
+    if " " in value and not programs.is_camel_case(value) and text[guess.start - 1 : guess.start] != "/":
+        return True
+    if programs.is_an_identifier(guess, text):
+        return False
+    is_technical = programs.is_camel_case(value) or (not value.istitle() and programs.is_part_of_a_slug(guess, text))
+    return guess.score >= SURE or not is_technical
+
+
+def _least_score_of(word: str, text: str, start: int) -> float:
+    """A word that recurs has many chances to be guessed, and one is enough to cover it everywhere."""
+    around = text[max(0, start - AROUND) : start + AROUND]
+    if not word.islower() and f" {word.lower()} " in around:
+        return LIKELY
+    uses = around.count(word)
+    return min(LIKELY, 0.03 * uses) if uses > 2 else 0
 
 
 def _is_a_name_in_code(guess: Finding, words: list[str], text: str) -> bool:
@@ -129,15 +127,11 @@ def _is_a_name_in_code(guess: Finding, words: list[str], text: str) -> bool:
     if all(map(_CAPITALISED.fullmatch, words)):
         if len(words) > 1:
             return guess.score >= (SURE if is_everyday else LIKELY)
-        is_a_program = fold(words[0]) in _ALSO_PROGRAMS or _IN_AN_IDENTIFIER.match(text, guess.start)
+        is_a_program = programs.may_be_a_program(guess, text) or programs.is_an_identifier(guess, text)
         return guess.score >= SURE and not (is_everyday or is_a_program)
-    is_a_pair = _TWO_OR_THREE_WORDS.fullmatch(text, guess.start, guess.end) and text[guess.start - 1] != "_"
-    return bool(is_a_pair) and guess.score >= SURE and not is_everyday
-
-
-def _is_in_code(guess: Finding, text: str) -> bool:
-    marks = _MARK_OF_CODE.finditer(text, max(0, guess.start - AROUND), guess.end + AROUND)
-    return len(list(islice(marks, MARKS_OF_CODE))) == MARKS_OF_CODE
+    value = text[guess.start : guess.end]
+    is_data = value.isupper() or text[guess.start - 1] in "\"'="
+    return guess.score >= SURE and not is_everyday and is_data and bool(_A_FEW_WORDS.fullmatch(value))
 
 
 def _addresses(guesses: list[Finding], text: str, by_rules: Stretches) -> Iterator[Finding]:
@@ -150,7 +144,7 @@ def _addresses(guesses: list[Finding], text: str, by_rules: Stretches) -> Iterat
             if guess.score >= LIKELY:
                 yield guess
         elif re.search(r"[^\W\d_]{3}", value) and not (_NO_ADDRESS.search(value) or is_no_street(value)):
-            has_a_number = re.search(r"\b\d", value) and not value.islower()
-            least = SURE if _is_in_code(guess, text) else LIKELY
-            if guess.score >= least and (has_a_number or has_a_street_word(value)):
+            signs = [re.search(r"\b\d", value), has_a_street_word(value)]
+            is_doubtful = value.islower() or programs.is_near(guess, text)
+            if guess.score >= (SURE if is_doubtful else LIKELY) and (all if value.islower() else any)(signs):
                 yield guess

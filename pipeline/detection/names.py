@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from pipeline.detection.labels import label_of
+from pipeline.detection.programs import is_camel_case
 from pipeline.detection.rule import Finder, Rule, pattern
 from pipeline.detection.spans import Span
 from pipeline.detection.words import any_of, fold, is_common, listed
@@ -66,6 +67,9 @@ _ENDS_AS_A_COMPANY = pattern(
 )
 _HEAD = pattern(r"\b(?:(?:D|O|Dell|Dall|Sant)'|(?:(?<![Ii]ch )bin|ibn|van(?: de[rn]?)?|Abu|De|Lo) )\Z")
 _TAIL = pattern(r" (?:II|III|IV|VI{1,3}|XI{1,3}|XI?VI{0,3})\b")
+_ACCOUNT = pattern(
+    r"""(?:[uU]ser(?:_?[nN]ame)?|login|owner|author)["']?[=:] ?["']?(?P<value>[a-z]{2,20}\.[a-z]{3,30})(?![\w.(@\[])"""
+)
 _PROFILE = pattern(r"(?:linkedin\.com/in|xing\.com/profile|facebook\.com|instagram\.com)/(?P<value>[\w.-]{3,80}[^\W_])")
 _VCARD = pattern("BEGIN:VCARD")
 _ON_A_VCARD = r"(?m)^(?:{})(?:;[^:\n]*)?:;*+(?P<value>.*[^;\s])"
@@ -96,7 +100,13 @@ def may_stand_alone(part: str) -> bool:
 def name_at(text: str, start: int, end: int) -> Span | None:
     """Words with capitals, without the titles before them. A company is no name."""
     name = _NAME.match(text, start, end)
-    if not name or is_no_name(name[1]) or _ENDS_AS_A_COMPANY.search(name[1]) or _COMPANY.match(text, name.end(), end):
+    if (
+        not name
+        or is_camel_case(name[1])
+        or is_no_name(name[1])
+        or _ENDS_AS_A_COMPANY.search(name[1])
+        or _COMPANY.match(text, name.end(), end)
+    ):
         return None
     return name.span(1)
 
@@ -122,6 +132,10 @@ def find_senders(text: str) -> Iterator[Finding]:
             yield Finding(min(rare[0].start(), words[-2:][0].start()), match.end(1), Kind.PERSON)
 
 
+def _is_first_and_last(account: str) -> bool:
+    return not any(is_common(part) or is_no_name(part) or label_of(part) for part in account.split("."))
+
+
 def completed(name: Finding, text: str) -> Finding:
     """With what the tagger tends to leave out: `Dell'Orto`, `bin Salem`, `III`."""
     head, tail = _HEAD.search(text, max(0, name.start - 30), name.start), _TAIL.match(text, name.end)
@@ -141,6 +155,7 @@ FINDERS: dict[str, Finder] = {
     "names after titles": find_titled,
     "names before mailboxes": find_senders,
     "names in links to profiles": Rule(Kind.PERSON, _PROFILE),
+    "names of accounts": Rule(Kind.PERSON, _ACCOUNT, _is_first_and_last),
     "names on vCards": Rule(Kind.PERSON, pattern(_ON_A_VCARD.format("N|FN|NICKNAME")), sign=_VCARD),
     "addresses on vCards": Rule(Kind.ADDRESS, pattern(_ON_A_VCARD.format("ADR|LABEL")), sign=_VCARD),
 }

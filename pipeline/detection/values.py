@@ -182,11 +182,14 @@ def _common(text: str, span: Span) -> list[bool]:
     return [is_common(word) for word in re.findall(r"\w+", text[slice(*span)])]
 
 
+_GOES_ON = pattern(r" [a-z]")
+
+
 def _street(field: Field) -> Span | None:
     span = addresses.words_of_address(field.text, field.start, field.end, closed=field.closed)
     value = field.text[slice(*span)] if span else ""
-    is_too_short = len(value) < 3 and not value.isdigit()
-    return None if is_too_short or names.is_no_name(value) or label_of(value) else span
+    is_prose = span and not field.closed and not digits_of(value) and _GOES_ON.match(field.text, span[1])
+    return None if is_prose or names.is_no_name(value) or label_of(value) else span
 
 
 def _address(field: Field) -> Span | None:
