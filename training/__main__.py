@@ -24,7 +24,7 @@ def train(
     data: Annotated[Path, typer.Argument(exists=True, help="Folder of sentences, as NAME-LANGUAGE.jsonl.")],
     downloads: Annotated[Path, typer.Argument(exists=True, help="Folder that holds the word vectors and MASC.")],
     out: Annotated[Path, typer.Argument(help="The model folder to write.")],
-    steps: int = 16_000,
+    steps: int = 21_000,
     seed: int = 1,
 ) -> None:
     """Train the tagger for names and addresses."""

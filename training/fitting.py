@@ -52,7 +52,7 @@ def _with_words_forgotten(rows: Tensor) -> Tensor:
     """Some words lose their lexicon entry, and a few their pieces too, so that context has to carry them."""
     rows = rows.clone()
     draw = torch.rand(rows.shape[:2])
-    rows[..., ENTRY][draw < 0.12] = 0
+    rows[..., ENTRY][draw < 0.15] = 0
     rows[..., LAST_PIECE:][draw < 0.04] = 0
     rows[..., LAST_PIECE][draw < 0.04] = UNKNOWN_PIECE
     return rows

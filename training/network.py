@@ -13,7 +13,7 @@ from pipeline.detection.tagger_input import ENTRY, GAP, GAP_COUNT, LAST_PIECE, M
 
 PIECE_WIDTH, ENTRY_WIDTH, SHAPE_WIDTH, GAP_WIDTH = 96, 24, 24, 16
 WORD_WIDTH, STATE_WIDTH = 256, 160
-DROPOUT = 0.2
+DROPOUT = 0.25
 
 
 class Condensed(nn.Module):

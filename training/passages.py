@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from pipeline.detection.tagger_input import TOKEN, Token
@@ -50,6 +52,12 @@ def from_spans(text: str, spans: Iterable[tuple[int, int, Label]]) -> Passage:
             passage += [Stretch(text[done:start]), Stretch(text[start:end], label)]
             done = end
     return [*passage, Stretch(text[done:])]
+
+
+def from_tokens(text: str, labels: Iterable[Label]) -> Passage:
+    """One label for each token. Neighbours with the same label become one stretch."""
+    runs = [list(run) for _, run in groupby(zip(TOKEN.finditer(text), labels, strict=True), key=itemgetter(1))]
+    return from_spans(text, [(run[0][0].start(), run[-1][0].end(), run[0][1]) for run in runs])
 
 
 def rewritten(passage: Passage, rewrite: Callable[[str], str]) -> Passage:

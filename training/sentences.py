@@ -1,6 +1,9 @@
 """All real sentences, by language: labelled by their authors, or model-labelled by the teacher."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -8,7 +11,7 @@ import msgspec
 
 from training import corpora
 from training.grammar import LANGUAGES
-from training.passages import Passage
+from training.passages import Label, Passage, from_tokens, labelled_tokens, text_of
 from training.teacher import Teacher
 
 Sentences = dict[str, list[Passage]]
@@ -31,9 +34,26 @@ def gather_sentences(data: Path, downloads: Path, seed: int) -> Sentences:
         if not kept.exists():
             kept.write_bytes(msgspec.json.encode(list(teacher().label(texts))))
         labelled = msgspec.json.decode(kept.read_bytes(), type=list[Passage])
-        sentences[_language(name)] += map(corpora.with_own_conventions, labelled)
+        sentences[_language(name)] += map(corpora.with_own_conventions, _with_doubts_settled(labelled))
     sentences["en"] += plain
     return sentences
+
+
+def _with_doubts_settled(sentences: list[Passage]) -> Iterator[Passage]:
+    """Where the teacher is unsure of a word, what it says of that word everywhere else decides."""
+    tokens = [[(token[0], label) for token, label, _ in labelled_tokens(sentence)] for sentence in sentences]
+    verdicts = defaultdict(set)
+    for word, label in chain.from_iterable(tokens):
+        if label is not Label.EITHER:
+            verdicts[word].add(label)
+
+    def settled(word: str) -> Label:
+        elsewhere = verdicts[word.capitalize() if word.isupper() else word] or verdicts[word]
+        is_disputed = len(elsewhere) > 1 and (Label.PERSON in elsewhere or not word[0].isupper())
+        return Label.EITHER if is_disputed else max(elsewhere, default=Label.EITHER)
+
+    for sentence, words in zip(sentences, tokens, strict=True):
+        yield from_tokens(text_of(sentence), [settled(word) if its is Label.EITHER else its for word, its in words])
 
 
 def _language(name: str) -> str:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
 from random import Random
 from typing import Self
 
@@ -14,8 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from pipeline.detection.tagger_input import TOKEN
-from training.passages import Label, Passage, from_spans, labelled_tokens, text_of
+from training.passages import Label, Passage, from_spans, from_tokens, labelled_tokens, text_of
 
 SOURCE = "FacebookAI/xlm-roberta-base"
 _LAYERS, _FIXED_LAYERS, _WIDTH = 8, 3, 768
@@ -85,10 +83,7 @@ class Teacher(nn.Module):
         for sentences, pieces, labels in self._batches([from_spans(text, []) for text in texts]):
             for sentence, chances, first in zip(sentences, self(pieces).softmax(2), labels >= 0, strict=True):
                 scores, best = chances[first].max(1)
-                text = text_of(sentence)
-                verdicts = zip(TOKEN.finditer(text), best.where(scores > _SURE, Label.EITHER).tolist(), strict=True)
-                runs = [list(run) for _, run in groupby(verdicts, key=lambda verdict: verdict[1])]
-                yield from_spans(text, [(run[0][0].start(), run[-1][0].end(), Label(run[0][1])) for run in runs])
+                yield from_tokens(text_of(sentence), map(Label, best.where(scores > _SURE, Label.EITHER).tolist()))
 
     def _batches(self, sentences: list[Passage]) -> Iterator[tuple[list[Passage], Tensor, Tensor]]:
         """Sentences of like length, their pieces, and a label on the first piece of each word."""
