@@ -1,9 +1,7 @@
 """From paths to a report."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -12,11 +10,9 @@ from inkout.gate.accepted import AcceptLists
 from inkout.gate.alerts import Alert, Report
 from inkout.gate.contents import Checked, ContentCheck
 from inkout.gate.files import published_files
-from inkout.gate.generic import is_generic
+from inkout.gate.names import kinds_in_name
 from inkout.gate.texts import alerts_in
-from inkout.text import scan
 from pipeline.errors import UsageError, internal_failure
-from pipeline.findings import Kind
 from pipeline.limits import Limits
 from pipeline.policy import Policy
 
@@ -27,7 +23,6 @@ FEW_TEXTS = 30
 class Gate:
     def __init__(self, policy: Policy, limits: Limits, *, skill: bool = False) -> None:
         self._policy, self._limits, self._needs_sections = policy, limits, skill
-        self._kinds_in_name = cache(self._find_kinds_in_name)
 
     def check(self, paths: Sequence[Path]) -> Report:
         files = skills.with_linked_files(published_files(paths), self._limits)
@@ -52,18 +47,8 @@ class Gate:
 
     def _check_names(self, file: Path, folders: list[Path]) -> Iterator[Alert]:
         below = next((file.relative_to(folder).parts for folder in folders if file.is_relative_to(folder)), [file.name])
-        for kind in sorted({kind for name in below for kind in self._kinds_in_name(name)}):
+        for kind in sorted({kind for name in below for kind in kinds_in_name(name, self._policy)}):
             yield Alert(str(file), kind, note="It is in the name of the file or of a folder.")
-
-    def _find_kinds_in_name(self, name: str) -> list[Kind]:
-        """Files are named in odd words, so it takes two capitalized ones to make a person."""
-        spoken = re.sub(r"_|(?<=[a-z])-(?=[A-Z])", " ", name)
-        return [
-            found.kind
-            for found in scan(spoken, policy=self._policy)
-            if not is_generic(spoken, found)
-            and (found.kind is not Kind.PERSON or sum(map(str.istitle, spoken[found.start : found.end].split())) > 1)
-        ]
 
 
 def _on_all_cores(check: Callable[[Path], Checked], files: list[Path]) -> list[Checked]:

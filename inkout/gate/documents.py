@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inkout.gate.alerts import Alert, GateKind
+from inkout.gate.authors import authors_of
+from inkout.gate.names import kinds_in_name
 from inkout.gate.texts import alerts_in
 from pipeline.detection.detector import detector_for
 from pipeline.errors import Reason, error_for
@@ -27,7 +29,12 @@ def check_document(file: Path, policy: Policy, limits: Limits) -> list[Alert]:
             run_step(job, steps[0])
         if outcome := job.outcome():
             raise error_for(outcome.reason or Reason.INTERNAL, outcome.message or "")
-        return list(_alerts(str(file), job, policy))
+        return [*_alerts(str(file), job, policy), *_check_authors(file, policy)]
+
+
+def _check_authors(file: Path, policy: Policy) -> Iterator[Alert]:
+    for kind in sorted({kind for author in authors_of(file) for kind in kinds_in_name(author, policy)}):
+        yield Alert(str(file), kind, note="It is in the document's properties, as its author.")
 
 
 def _alerts(path: str, job: Job, policy: Policy) -> Iterator[Alert]:

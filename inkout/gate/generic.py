@@ -4,6 +4,7 @@ import ipaddress
 import re
 from collections.abc import Iterable
 
+from pipeline.detection.words import is_common
 from pipeline.findings import Finding, Kind
 
 NOBODY = frozenset(
@@ -98,7 +99,10 @@ def _is_nobody(name: str) -> bool:
 
 
 def _words(name: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", re.sub(r"['’]s$", "", name.casefold())))
+    """Without the plain words that the model may take along, as in `Bob the key`."""
+    words = re.findall(r"[^\W\d_]+", re.sub(r"['’]s$", "", name))
+    plain = {word for word in words if word.islower() and is_common(word) and word not in NOBODY}
+    return {word.casefold() for word in words if name.islower() or word not in plain}
 
 
 def _fills_slot(text: str, found: Finding) -> bool:

@@ -17,6 +17,7 @@ HOME_FOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+LEAST_SCORE_OF_ONE_WORD = 0.3
 LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -39,5 +40,11 @@ def _spans(text: str, findings: Iterable[Finding]) -> Iterator[tuple[int, int, s
             yield *home.span(), GateKind.PERSONAL_PATH
     accounts = Stretches(home.span("account") for home in homes)
     for found in without_generic(text, findings):
-        if found.kind is not Kind.PERSON or not accounts.contain(found.start, found.end):
+        is_account = found.kind is Kind.PERSON and accounts.contain(found.start, found.end)
+        if not is_account and not _is_a_long_shot(text, found):
             yield found.start, found.end, found.kind
+
+
+def _is_a_long_shot(text: str, found: Finding) -> bool:
+    """Masking loses a word by a false alarm, but a gate stops the commit."""
+    return found.score < LEAST_SCORE_OF_ONE_WORD and len(text[found.start : found.end].split()) == 1

@@ -8,6 +8,7 @@ import docx
 import pytest
 import yaml
 from PIL import Image, ImageDraw, ImageFont
+from reportlab.pdfgen.canvas import Canvas
 
 import inkout
 
@@ -86,8 +87,18 @@ def test_a_document_is_read_and_what_its_pages_omit_is_reported(write, found):
     document.add_comment(paragraph.runs, "Ask the client first.")
     document.add_page_break()
     document.add_paragraph(f"Write to {REAL} today.")
+    document.core_properties.last_modified_by = "Marisol Thackwray"
     document.save("plan.docx")
-    assert found(".", parts="page kind") == ["2 EMAIL", "None UNCHECKED"]
+    assert found(".", parts="page kind") == ["2 EMAIL", "None UNCHECKED", "None PERSON"]
+
+
+@pytest.mark.parametrize(("author", "kinds"), [("Łucja Oberwieser", ["PERSON"]), ("Microsoft Office User", [])])
+def test_the_author_of_a_pdf_is_checked(write, found, author, kinds):
+    canvas = Canvas("plan.pdf")
+    canvas.setAuthor(author)
+    canvas.drawString(72, 720, "The plan is ready.")
+    canvas.save()
+    assert found(".", parts="kind") == kinds
 
 
 def test_a_skill_brings_the_files_that_it_leads_to(write, found):

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import inkout
+from inkout.gate.texts import alerts_in
 
 REAL = "pia.sandt@quillmere.org"
 GENERIC = [
@@ -56,6 +57,11 @@ def test_masking_lets_no_example_through():
 def test_what_only_resembles_an_example_is_found(write, found, text, kind):
     write({"notes.md": text})
     assert found(".") == [f"notes.md {kind}"]
+
+
+@pytest.mark.parametrize(("end", "score", "alerts"), [(4, 0.1, 0), (4, 0.9, 1), (9, 0.1, 1)])
+def test_only_a_weak_guess_at_one_word_passes(end, score, alerts):
+    assert len(list(alerts_in("notes.md", "Rich Lowe", [inkout.Finding(0, end, inkout.Kind.PERSON, score)]))) == alerts
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
