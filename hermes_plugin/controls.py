@@ -43,7 +43,8 @@ def allow(caller: Caller, words: list[str]) -> str:
         raise client.Blocked("There is no conversation yet. Start one with `hermes`.")
     wish = {"what": words[0], "reason": " ".join(words[1:]), "user": getpass.getuser()}
     allowed = client.call("allow", conversation, wish)["allowed"]
-    return f"The model now sees {', '.join(allowed)} unmasked in conversation {conversation}."
+    shown = client.call("restore", conversation, {"value": ", ".join(allowed)})["value"]
+    return f"The model now sees {shown} unmasked in conversation {conversation}."
 
 
 def self_test(_: Caller, __: list[str]) -> str:

@@ -1,14 +1,15 @@
 """Ways to a model that the middleware and the wire guard cannot handle by themselves."""
 
 import asyncio
+import contextvars
 import functools
 import importlib
 import logging
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 
-from . import client, masking
+from . import client, masking, wire
 from .profile import Json
 
 UNINSPECTED = "inkout sent nothing to the model. It cannot inspect {}. Choose another provider with /model."
@@ -47,17 +48,20 @@ def _title_from_masked_text(generate: Callable[..., str | None], *exchange: Any,
         return None
 
 
-async def _description_with_values(describe: Callable[..., Awaitable[str]], *picture: Any, **options: Any) -> str:
+async def _description_with_values(
+    describe: Callable[..., Coroutine[None, None, str]], *picture: Any, **options: Any
+) -> str:
     """Hermes has a picture described before it knows the conversation, which could not restore those placeholders."""
-    from agent.portal_tags import reset_conversation_context, set_conversation_context
+    from agent.portal_tags import set_conversation_context
 
-    if masking.current_conversation():
-        return await describe(*picture, **options)
-    token = set_conversation_context(conversation := f"picture-{secrets.token_hex(6)}")
-    try:
-        description = await describe(*picture, **options)
-    finally:
-        reset_conversation_context(token)
+    known = masking.current_conversation()
+    conversation = known or f"picture-{secrets.token_hex(6)}"
+    context = contextvars.copy_context()
+    context.run(set_conversation_context, conversation)
+    context.run(wire.side_task.set, "vision")
+    description = await asyncio.create_task(describe(*picture, **options), context=context)
+    if known:
+        return description
     return str((await asyncio.to_thread(client.call, "restore", conversation, {"value": description}))["value"])
 
 

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import groupby
 from types import CodeType
 
-PACKAGES = ("agent.", "tools.")
+PACKAGES = ("agent.", "tools.", f"{__package__}.")
 SENTENCE = re.compile(r"\S(?:[^\n.!?]++|[.!?](?! ))*+[.!?]?")
 TELLING_LENGTH = 20
 """A shorter sentence could be anyone's, so it counts only between two longer ones."""
@@ -31,13 +31,15 @@ _learning = threading.Lock()
 def passages_in(request: object) -> list[str]:
     with _learning:
         # Hermes imports a module before it says what is in it.
-        for name in {name for name in list(sys.modules) if name.startswith(PACKAGES)} - _modules:
-            _learn(name)
+        imported = sys.modules.copy().keys() - _modules
+        _modules.update(imported)
+        for name in imported:
+            if name.startswith(PACKAGES):
+                _learn(name)
     return list(dict.fromkeys(passage for text in _texts(request) for passage in _passages(text)))
 
 
 def _learn(module: str) -> None:
-    _modules.add(module)
     with suppress(AttributeError, ImportError, OSError):
         code = sys.modules[module].__loader__.get_code(module)  # type: ignore[union-attr]
         sentences = [sentence.rstrip() for text in _texts(code) for sentence in SENTENCE.findall(text)]
@@ -51,7 +53,7 @@ def _texts(holder: object) -> Iterator[str]:
             yield holder
     elif isinstance(holder, CodeType):
         yield from _texts(holder.co_consts)
-    elif isinstance(holder, dict):
+    elif isinstance(holder, dict) and holder.get("role") not in ("assistant", "tool"):
         # A tool's schema is never masked.
         yield from _texts([value for key, value in holder.items() if key not in ("parameters", "input_schema")])
     elif isinstance(holder, list | tuple):

@@ -7,6 +7,7 @@ import re
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -52,6 +53,9 @@ class Sent:
 
 observers: list[Callable[[Sent], None]] = []
 """Each hears of every request just before it leaves, on the sending thread. Their errors are only logged."""
+
+side_task = ContextVar("inkout_side_task", default="side")
+"""Names a task whose request leaves on another thread, where the stack does not tell."""
 
 _cleared: list[masking.Checked] = []
 
@@ -156,7 +160,7 @@ def _task(callers: list[FrameType]) -> str:
             return "summary"
     # A main request comes here if it was changed after `turns` had masked it.
     is_main = any(frame.f_globals.get("__name__") == "agent.chat_completion_helpers" for frame in callers)
-    return "main" if is_main else "side"
+    return "main" if is_main else side_task.get()
 
 
 def _tell_observers(request: httpx.Request, checked: masking.Checked) -> None:

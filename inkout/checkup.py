@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from converters import office
-from converters.tessdata import missing_languages
 from converters.runner import active_sandbox
+from converters.tessdata import missing_languages
 from inkout.hermes import install as hermes_install
 from pipeline.home import home_folder
 from pipeline.policy import Policy

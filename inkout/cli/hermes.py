@@ -17,4 +17,5 @@ def install(
 
     for change in install.install(hermes, profile):
         print(change, flush=True)
+    print("The inkout service now runs in the background.")
     print("Restart any Hermes that is running, gateways too: it loads plugins only when it starts.")

@@ -55,6 +55,7 @@ class Conversation:
         """Passages of Hermes' own wording, which stay as they are in what the user or Hermes says."""
         self._masker = profile.masker
         self._texts = _cached_texts(profile.vault_id, name, profile.masker.policy)
+        self._returned: list[Masked] = []
 
     def mask(self, text: str, source: Source) -> str:
         """The history comes again with every request, so a text is masked once, and then checked for new values."""
@@ -69,12 +70,18 @@ class Conversation:
                 pieces = _around(self.stock if source is Source.USER else (), text)
                 pieces[::2] = self._mask_anew(pieces[::2], source)
                 masked = self._remember(key, pieces, checked)
+            self._returned.append(masked)
             return masked.text
 
     def expect(self, masked_result: str) -> None:
         """Spare a tool's result a second detection when it comes back in a request."""
         with self.profile.lock:
             self._remember(_key(masked_result, Source.AGENT), [masked_result], checked=0)
+
+    def has_learnt_too_late(self) -> bool:
+        """Whether a text that this object has returned holds a value which was found afterwards."""
+        with self.profile.lock:
+            return any(map(self._is_stale, self._returned))
 
     def restore(self, text: str, placeholders: Iterable[str] | None = None) -> str:
         """Put back these values, or all that the conversation has seen."""

@@ -28,6 +28,10 @@ class Installation(msgspec.Struct, frozen=True):
     def plugin(self) -> Path:
         return Path(self.hermes_home, "plugins", "inkout")
 
+    @property
+    def record(self) -> Path:
+        return Path(self.hermes_home, "plugin-data", "inkout", "install.json")
+
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         # Given only the root folder, Hermes would switch to the profile that `hermes profile use` has chosen.
         pinned = ["--profile", "default"] if Path(self.hermes_home, "active_profile").exists() else []
@@ -49,7 +53,7 @@ def install(program: str, profile: str | None) -> Iterator[str]:
 
     _copy_plugin(hermes.plugin)
     yield f"Copied the plugin to {hermes.plugin}."
-    record = Path(hermes.hermes_home, "plugin-data", "inkout", "install.json")
+    record = hermes.record
     record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_private(record, json.dumps({"format": 1, "home": str(home_folder()), "command": [*INKOUT, "serve"]}).encode())
     known = _installations()
@@ -65,8 +69,12 @@ def install(program: str, profile: str | None) -> Iterator[str]:
 
 def diagnose() -> Iterator[tuple[str, bool, str]]:
     """For `inkout doctor`: subject, whether it passed, and detail, for each profile that the plugin was put into."""
-    installations = [each for each in _installations().by_home.values() if Path(each.hermes_home).exists()]
-    if not installations and shutil.which("hermes"):
+    known = _installations().by_home
+    if program := shutil.which("hermes"):
+        usual = os.environ.get("HERMES_HOME") or str(Path.home() / ".hermes")
+        known.setdefault(usual, Installation(program, usual))
+    installations = [hermes for hermes in known.values() if hermes.plugin.exists() or hermes.record.exists()]
+    if program and not installations:
         yield "Hermes", True, "found, and not guarded. To guard it, run: inkout hermes install"
     for hermes in installations:
         fault = _fault(hermes)

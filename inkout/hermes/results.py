@@ -4,12 +4,14 @@ import json
 import re
 from contextlib import suppress
 
-from inkout.hermes.attachments import pages_mark
+from inkout.hermes.attachments import notice, pages_mark
 from inkout.hermes.content import Content, Screen
 from inkout.hermes.conversation import Source
 from inkout.hermes.protocols import Json
 
 NUMBERED_LINE = re.compile(r"^ *(\d+)\|", re.MULTILINE)
+PDF_SOURCE = re.compile(r'\{"(?:output|content)": "(?:1\|)?%PDF-\d')
+"""From `cat`, or from a file on another machine. Its streams are encoded, and would pass the detector."""
 
 
 def masked_result(screen: Screen, content: str | list[Json], source: Source) -> str:
@@ -23,6 +25,8 @@ def masked_result(screen: Screen, content: str | list[Json], source: Source) -> 
 def _masked_part(screen: Screen, part: Json, source: Source) -> Content:
     if "text" not in part:
         return screen.attachment(part) or Content("")
+    if PDF_SOURCE.match(part["text"]):
+        return Content(notice("A PDF's source cannot be checked. read_file opens a PDF that is on the user's machine."))
     if not (listing := _listing(part["text"])):
         return screen.text(part["text"], source, "tool")
     # read_file's line numbers would hide a table's header from the detector, and end up inside a wrapped value.

@@ -66,12 +66,11 @@ def mask_request(body: Body, screen: CurrentScreen) -> Response:
     screen.vision, screen.trusted = order.get("vision", False), order.get("trusted", False)
     screen.files = order.get("files", {}) if is_main else None
     protocol, conversation = Protocol.of(request, order.get("protocol", "")), screen.conversation
-    conversation.stock, known = order.get("stock", []), conversation.profile.value_count
+    conversation.stock = order.get("stock", [])
     masked = Walker(screen, protocol).masked(request)
     if screen.references:
         return _answer({"references": list(dict.fromkeys(screen.references))})
-    if conversation.profile.value_count > known:
-        # What was found late in the request may also stand early in it.
+    if conversation.has_learnt_too_late():
         masked = Walker(screen, protocol).masked(request)
     if is_main and not screen.trusted:
         template, label = conversation.form.template.replace("{number}", "n"), conversation.form.label

@@ -94,6 +94,11 @@ def test_what_cannot_be_checked_becomes_a_notice(chat, part, reason):
     assert "corin" not in notice["text"]
 
 
+def test_the_source_of_a_pdf_is_no_tool_result(chat, make_pdf):
+    printed = {"output": make_pdf(SENTENCE).read_text("latin-1"), "exit_code": 0}
+    assert re.fullmatch(r"\[inkout: a file was left out.*read_file.*\]", chat.result(json.dumps(printed)))
+
+
 def test_a_long_document_is_read_twenty_pages_at_a_time(chat, make_pdf):
     file = make_pdf(*(f"Part {number} is short." for number in range(1, 23)))
     first, rest = chat.read(file), chat.read(file, first_page=21)

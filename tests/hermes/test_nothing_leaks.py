@@ -138,6 +138,11 @@ def test_the_canary_reaches_the_provider_in_no_request(hermes, provider, service
     assert set(re.findall(r"\[IBAN_\w+", sent)) == {"[IBAN_1"}, "and in prompts and documents alike"
     assert {"responses": '"cipher"', "anthropic": '"signed"'}.get(mode, "") in provider.requests[1].text
 
+    ledger = [json.loads(line) for line in (hermes.home / "plugin-data/inkout/ledger.jsonl").read_text().splitlines()]
+    assert sorted(line["size"] for line in ledger) == sorted(request.size for request in provider.requests)
+    tasks = {"main", "title_generation", "compression", "summary", "vision", "approval"}
+    assert {line["task"] for line in ledger} == tasks
+
     pictures = list(dict.fromkeys(PICTURE.findall(sent)))
     assert len(pictures) == 4, "one page each for the DOCX, the screenshot, the XLSX and the scan"
     (page := tmp_path / "page.png").write_bytes(base64.b64decode(pictures[1]))

@@ -139,7 +139,7 @@ def test_real_values_go_only_where_they_stay_on_this_machine(hermes, provider):
     (hermes.cwd / "contacts.yaml").write_text(CONTACTS)
     (hermes.cwd / "settings.toml").write_text(PROJECT["settings.toml"])
     (hermes.cwd / "Corin Ashgrove").mkdir()
-    (hermes.cwd / "Corin Ashgrove/notes.txt").write_text("likes marmalade")
+    (hermes.cwd / "Corin Ashgrove/notes.txt").write_text("The rent is paid.")
     hermes.add_tools("web_lookup", "crm_lookup")
     hermes.set(SETTINGS, {"real_value_tools": "crm_*"})
     steps = {}
@@ -180,7 +180,7 @@ def test_real_values_go_only_where_they_stay_on_this_machine(hermes, provider):
     assert (hermes.cwd / "settings.toml").read_text() == PROJECT["settings.toml"]
     assert json.loads((hermes.cwd / "ned.json").read_text()) == {"name": 'Niall "Ned" O\'Varra'}
     assert "Works with Corin Ashgrove." in (hermes.home / "memories/USER.md").read_text()
-    assert "likes marmalade" in results["path"]
+    assert "The rent is paid." in results["path"]
     assert json.loads(results["script"])["output"].strip() == "2", "a script works on the real data"
     assert hermes.tool_calls == [["crm_lookup", {"query": "Corin Ashgrove"}]]
     assert not list(hermes.cwd.glob("[ei]*.txt"))
