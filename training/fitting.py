@@ -7,11 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from pipeline.detection.tagger_input import ENTRY, LAST_PIECE
+from pipeline.detection.tagger_input import ENTRY, LAST_PIECE, UNKNOWN_PIECE
 from training.examples import BATCH_TOKENS
 from training.network import Network
 from training.passages import Label
-from training.pretrained import UNKNOWN_PIECE
 
 _LEARNING_RATE = 2.5e-3
 _STEPS_A_REPORT = 250

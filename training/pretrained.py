@@ -1,27 +1,24 @@
 """What the model knows of words before it sees a label: public vectors, under the keys that the tagger looks up."""
 
-import json
 import math
 from dataclasses import dataclass
 from itertools import chain, compress
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import regex
 import torch
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from spacy.vocab import Vocab
-from tokenizers import Tokenizer
-from tokenizers.models import WordPiece
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-from pipeline.detection.tagger_input import LEXICON_FILE, PIECES_FILE, fold, word_hash
+from pipeline.detection.tagger_input import LEXICON_FILE, PIECES_FILE, UNKNOWN_PIECE, fold, word_hash
 
 PIECE_SOURCE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORD_SOURCES = {"en": "en_core_web_lg", "de": "de_core_news_lg"}
-UNKNOWN_PIECE = 1
 _SURE = 0.95
 
 LATIN_WORD = regex.compile(r"\p{Latin}+")
@@ -77,8 +74,8 @@ def build_lexicon(sources: list[WordVectors], folder: Path) -> Tensor:
 
 
 def build_pieces(folder: Path) -> Tensor:
-    """Write a tokenizer of the source's Latin pieces with their case folded, and return their features."""
-    scored = json.loads(Path(hf_hub_download(PIECE_SOURCE, "tokenizer.json")).read_bytes())["model"]["vocab"]
+    """Write the source's Latin pieces with their case folded, and return their features."""
+    scored = msgspec.json.decode(Path(hf_hub_download(PIECE_SOURCE, "tokenizer.json")).read_bytes())["model"]["vocab"]
     with safe_open(hf_hub_download(PIECE_SOURCE, "model.safetensors"), "pt") as weights:
         vectors = weights.get_tensor("embeddings.word_embeddings.weight")
     ids = {"[PAD]": 0, "[UNK]": UNKNOWN_PIECE}
@@ -89,7 +86,7 @@ def build_pieces(folder: Path) -> Tensor:
             spellings.append(spelling)
             rows.append(row)
             places.append(ids.setdefault(key if piece.startswith("▁") else f"##{key}", len(ids)))
-    Tokenizer(WordPiece(ids)).save(str(folder / PIECES_FILE), pretty=False)
+    (folder / PIECES_FILE).write_bytes(msgspec.json.encode(list(ids)))
     return _by_case(spellings, _standardized(vectors[rows]), places, len(ids))
 
 

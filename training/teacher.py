@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 class Teacher(nn.Module):
-    """The first layers of XLM-RoBERTa. The transformers library cannot be installed beside our tokenizers."""
+    """The first layers of XLM-RoBERTa. Only the upper ones learn."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -4,18 +4,18 @@ A word is looked up without case or accents, so `MÜLLER`, `müller` and a misre
 How it was written, and the white space before it, are given to the model separately.
 """
 
+import json
 import re
 import string
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 Token = re.Match[str]
 
@@ -28,6 +28,7 @@ TOKEN = re.compile(
 GAP, SHAPE, ENTRY, LAST_PIECE = range(4)
 """The columns of a row. The word's other pieces follow its last, padded with zeros."""
 MAX_PIECES = 5
+UNKNOWN_PIECE = 1
 SHAPE_COUNT = 4096
 GAP_COUNT = 7
 JOINED, SPACE, WIDE_SPACE, TAB, LINE, BLANK_LINE, START = range(GAP_COUNT)
@@ -36,6 +37,7 @@ PIECES_FILE = "pieces.json"
 LEXICON_FILE = "lexicon.npy"
 
 _LONGEST_WORD = 40
+_LONGEST_PIECE = 16
 _WORDS_REMEMBERED = 20_000
 _DIGITS_TO_ZERO = str.maketrans(string.digits, "0" * 10)
 _LETTER_CLASSES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "0" * 10)
@@ -46,7 +48,7 @@ class Vocabulary:
     """Whole words by their hash (the lexicon), and the pieces that any word can be spelled with."""
 
     def __init__(self, folder: Path) -> None:
-        self._pieces = Tokenizer.from_file(str(folder / PIECES_FILE)).compile()
+        self._pieces = dict(zip(json.loads((folder / PIECES_FILE).read_bytes()), count()))
         self._hashes: NDArray[np.uint32] = np.load(folder / LEXICON_FILE)
         self._described = lru_cache(_WORDS_REMEMBERED)(self._describe)
 
@@ -60,9 +62,23 @@ class Vocabulary:
 
     def _describe(self, word: str) -> list[int]:
         key = fold(word)
-        *leading, last = self._pieces.encode(key).ids or [0]
+        *leading, last = self._spell(key) or [0]
         pieces = [last, *leading, *[0] * MAX_PIECES][:MAX_PIECES]
         return [START, word_hash(_shape(word)) % SHAPE_COUNT, word_hash(key), *pieces]
+
+    def _spell(self, rest: str) -> list[int]:
+        """WordPiece, longest piece first. The tokenizers library takes 0.15 s to load the same list."""
+        spelling: list[int] = []
+        mark = ""
+        while rest:
+            end = min(len(rest), _LONGEST_PIECE)
+            while end and mark + rest[:end] not in self._pieces:
+                end -= 1
+            if not end:
+                return [UNKNOWN_PIECE]
+            spelling.append(self._pieces[mark + rest[:end]])
+            rest, mark = rest[end:], "##"
+        return spelling
 
     def _entries(self, hashes: NDArray[np.uint32]) -> NDArray[np.int64]:
         """Places in the lexicon, whose first place stands for every word that it lacks."""
