@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from converters.tessdata import model_names
 from pipeline.errors import UsageError
 from pipeline.limits import Limits, load_limits
 from pipeline.page import PageRange
@@ -33,6 +34,8 @@ def parse_options(
 ) -> Options:
     """Turn options as users type them into values, or raise `UsageError` before any work starts."""
     options = Options(load_policy(policy), load_limits(limits), parse_pages(pages), vault, keep_names, pdf, verify)
+    if options.policy.ocr_languages != Policy().ocr_languages:
+        model_names(options.policy.ocr_languages)
     if vault is not None:
         from pipeline.masking.vault import Vault
 

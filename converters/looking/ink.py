@@ -25,7 +25,9 @@ def type_size(grey: Raster) -> float | None:
         return None
     # Weighted, so that specks and screen dots do not outvote the letters.
     weights = np.cumsum(np.minimum(sizes, 16))
-    return float(sizes[np.searchsorted(weights, weights[-1] / 2)]) - 1
+    size = float(sizes[np.searchsorted(weights, weights[-1] / 2)]) - 1
+    # A few large outlines are more likely shapes than letters.
+    return size if size < 20 or np.sum(sizes > size / 2) >= 6 else None
 
 
 def ink_and_ground(pixels: Raster, size: float) -> tuple[Raster, Raster]:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from math import log
+from operator import sub
 
 import cv2
 import numpy as np
@@ -48,7 +50,7 @@ def find_lines(boxes: Raster, pieces: Raster, size: float) -> list[Line]:
     widths, heights = (boxes[pieces, 2:] - boxes[pieces, :2]).T
     is_letter = (heights >= min(0.42 * size, SMALLEST_LETTER_PX)) & (widths + heights > min(0.75 * size, 11))
     trails = _follow(boxes, pieces[is_letter], size)
-    trails.sort(key=lambda trail: _rank(boxes[trail], size))
+    trails.sort(key=lambda trail: _rank(boxes[trail].tolist(), size))
     # Each line claims the band along its course, on a coarse map.
     step = max(size / 5, 1)
     claims = np.full(np.ceil(boxes[:, :1:-1].max(axis=0) / step).astype(int) + 1, -1, np.int32)
@@ -82,7 +84,7 @@ def _follow(boxes: Raster, letters: Raster, size: float) -> list[list[int]]:
     for piece, (left, top, right, bottom) in zip(letters.tolist(), boxes[letters].tolist(), strict=True):
         middle, height = (top + bottom) / 2, bottom - top
         best, least = None, 0.45
-        for row in range(int(top / size), int(bottom / size) + 1):
+        for row in range(int(top / size - 0.5), int(bottom / size + 0.5) + 1):
             for trail in by_row[row]:
                 low, high = (height, trail.height) if height < trail.height else (trail.height, height)
                 gap = (left - trail.right) / high
@@ -105,33 +107,42 @@ def _follow(boxes: Raster, letters: Raster, size: float) -> list[list[int]]:
     return [trail.pieces for trail in trails]
 
 
-def _rank(letters: Raster, size: float) -> tuple[int, float]:
+def _rank(letters: list[list[int]], size: float) -> tuple[int, float]:
     """Long lines claim their bands first. Of the short ones, those of the usual height do."""
-    return -max(len(letters), 2), abs(np.log(np.ptp(letters[:, 1::2]) / (1.4 * size)))
+    return -max(len(letters), 2), abs(log((letters[-1][3] - letters[-1][1]) / (1.4 * size)))
 
 
 def line_of(boxes: Raster, letters: list[int]) -> Line:
-    left, top, right, bottom = boxes[letters].T
-    x, usual = (left + right) / 2, np.sort(bottom - top)[len(letters) // 2]
-    baseline = np.array([np.sort(bottom)[(len(letters) - 1) // 3]], float)
-    if len(letters) >= 8 and np.ptp(x) > 6 * usual:
-        baseline = np.polyfit(x, bottom, 1)
-        # Descenders pull the first fit down, and have little say in the later ones.
-        for _ in range(2):
-            off = bottom - np.polyval(baseline, x)
-            weights = 1 / (1 + (8 * (off - np.median(off)) / usual) ** 2)
-            baseline = np.polyfit(x, bottom, 2 if len(letters) > 25 and np.ptp(x) > 25 * usual else 1, w=weights)
-    height = np.sort(np.polyval(baseline, x) - top)[int(0.85 * len(letters))]
-    box = Box(int(left.min()), int(top.min()), int(right.max()), int(bottom.max()))
+    # Most lines of a noisy page are a speck or two, for which lists are quicker than arrays.
+    left, top, right, bottom = boxes[letters].T.tolist()
+    x = [(start + end) / 2 for start, end in zip(left, right, strict=True)]
+    usual = sorted(map(sub, bottom, top))[len(letters) // 2]
+    if len(letters) >= 8 and max(x) - min(x) > 6 * usual:
+        baseline = _fitted_baseline(np.array(x), np.array(bottom), usual)
+        heights = (np.polyval(baseline, x) - top).tolist()
+    else:
+        level = sorted(bottom)[(len(letters) - 1) // 3]
+        baseline, heights = np.array([level], float), [level - each for each in top]
+    height = max(sorted(heights)[int(0.85 * len(letters))], 0.8 * usual)
     # Capitals and descenders tilt the middles of a few letters, but not their tops and their bottoms alike.
     third = (len(letters) + 2) // 3
-    rises = [edge[-third:].mean() - edge[:third].mean() for edge in (top, bottom)]
-    slope = max(min(rises), -max(rises), 0) / max(x[-third:].mean() - x[:third].mean(), 2 * usual)
-    return Line(letters, box, baseline, max(float(height), 0.8 * usual), slope)
+    run, *rises = (sum(values[-third:]) - sum(values[:third]) for values in (x, top, bottom))
+    slope = max(min(rises), -max(rises), 0) / max(run, 2 * usual * third)
+    return Line(letters, Box(min(left), min(top), max(right), max(bottom)), baseline, height, slope)
+
+
+def _fitted_baseline(x: Raster, bottom: Raster, usual: int) -> Raster:
+    baseline = np.polyfit(x, bottom, 1)
+    # Descenders pull the first fit down, and have little say in the later ones.
+    for _ in range(2):
+        off = bottom - np.polyval(baseline, x)
+        weights = 1 / (1 + (8 * (off - np.sort(off)[len(off) // 2]) / usual) ** 2)
+        baseline = np.polyfit(x, bottom, min(1 + int(np.ptp(x) / usual / 18), len(x) // 10 + 1, 4), w=weights)
+    return baseline
 
 
 def _claim(claims: Raster, line: Line, number: int, step: float) -> None:
-    x = np.linspace(line.box.left - 0.9 * line.height, line.box.right + 0.9 * line.height, 6)
+    x = np.linspace(line.box.left - 0.9 * line.height, line.box.right + 0.9 * line.height, 4 * len(line.baseline) - 2)
     y = np.polyval(line.baseline, x)
     outline = np.column_stack([[*x, *x[::-1]], [*(y - 1.3 * line.height), *(y[::-1] + 0.3 * line.height)]])
     outline = (outline / step).astype(np.int32)

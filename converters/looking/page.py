@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 
 from converters.looking.drawn import patches_to_read
-from converters.looking.photos import find_faces
+from converters.looking.faces import find_faces
 from converters.looking.raster import Raster, grey_of, moved, shifting, turning
 from converters.looking.reading import Reader, ReadLine
 from converters.looking.sheet import prepare
@@ -14,15 +14,17 @@ from converters.looking.words import Seen
 from pipeline.findings import Kind
 from pipeline.page import Box, Method, Page, Pixels, Reading, Region, Word
 
+LOWEST_WRITING_PX = 5
 STRANGEST_GUESS = 0.8
 """A covered word still helps the detector to see the whole of a name or number, unless it is sheer noise."""
 
 
 def look(pixels: Pixels, languages: tuple[str, ...], *, whole_page: bool) -> Page:
-    """A whole page is turned upright. Otherwise `pixels` is what a text layer left unexplained, and stays as it lies."""
+    """A whole page is turned upright. Otherwise `pixels` is what a text layer left, and stays as it lies."""
     reading, turns = Reading(Method.OCR), 0
     for patch in [Box(0, 0, pixels.shape[1], pixels.shape[0])] if whole_page else patches_to_read(pixels):
-        turns = _look_at(pixels, patch, languages, reading, may_turn=whole_page)
+        if min(patch.width, patch.height) >= LOWEST_WRITING_PX:
+            turns = _look_at(pixels, patch, languages, reading, may_turn=whole_page)
     return Page(np.ascontiguousarray(np.rot90(pixels, turns)), reading)
 
 
@@ -54,9 +56,10 @@ def _look_at(pixels: Pixels, patch: Box, languages: tuple[str, ...], reading: Re
         reading.words += _words(read, usual_height, to_page, to_levels[read.turns], flow)
         cover(read.unread, read.turns)
     cover(scraps, upright)
+    faces = find_faces(grey_of(pixels[patch.slices]), prepared.tones, upright)
     by_looks = {
         Kind.CODE: prepared.codes,
-        Kind.FACE: find_faces(grey_of(pixels[patch.slices]), prepared.tones, upright),
+        Kind.FACE: [face for face in faces if all(face.within(code).area < face.area / 2 for code in prepared.codes)],
         Kind.PICTURE: prepared.tones.photographs(),
     }
     reading.regions += [Region(moved(box, publishing), kind) for kind, boxes in by_looks.items() for box in boxes]

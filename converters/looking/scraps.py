@@ -1,4 +1,4 @@
-"""Judges ink that forms no proper line. Alone it is a tick or dirt; in a crowd it is a stamp, a scrawl or faded print."""
+"""Judges ink that forms no proper line. Alone it is a tick or dirt; in a crowd, a stamp, a scrawl or faded print."""
 
 from collections import defaultdict
 from dataclasses import dataclass

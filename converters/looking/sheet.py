@@ -90,7 +90,7 @@ def prepare(pixels: Pixels) -> Prepared:
 
 
 def _scale_and_size(grey: Raster) -> tuple[float, float]:
-    """Small type is enlarged, so that it parts from the rules. Only a large page is reduced, as small print may hide."""
+    """Small type is enlarged, so that it parts from the rules. Only a large page is reduced, lest small print go."""
     first = min(FIRST_LOOK_SIDE_PX / min(grey.shape), 1)
     reduced = grey if first == 1 else resized(grey, grey.shape[1] * first, grey.shape[0] * first)
     size = (type_size(reduced) or GOOD_SIZE_PX) / first

@@ -1,13 +1,13 @@
-"""Tesseract, kept warm, as a reader of single lines, where a policy names other languages than the network's."""
+"""Tesseract, kept warm, reads single lines: for a policy's other languages, and as a second opinion on fonts."""
 
 from functools import cache
 
 import numpy as np
 from tesserocr import OEM, PSM, PyTessBaseAPI
 
-from converters.tessdata import data_folder, model_names
-from converters.looking.raster import Raster, grey_of
 from converters.looking.network import Guess
+from converters.looking.raster import Raster, grey_of
+from converters.tessdata import data_folder, model_names
 from pipeline.page import Pixels
 
 WORD_LEVEL = "5"

@@ -35,6 +35,8 @@ def doubts(words: list[Seen], line: Line, size: float) -> list[bool]:
 def _is_read(word: Seen) -> bool:
     if word.strangeness >= STRANGE:
         return False
+    if "@" in word.text[1:]:
+        return word.is_sure
     if _digits(word) > 2:
         return word.confidence >= LEAST_FOR_NUMBERS
     is_small = word.text.strip(PUNCTUATION).isalpha() and word.text.islower()

@@ -9,7 +9,7 @@ import numpy as np
 from converters.looking import network
 from converters.looking.lines import Line, line_of
 from converters.looking.network import MARGIN_PX, SURE, Guess
-from converters.looking.raster import grey_of, over
+from converters.looking.raster import Raster, grey_of, over
 from converters.looking.sheet import Sheet, numbered
 from converters.looking.strips import Cutting
 from pipeline.page import Box, Pixels
@@ -37,18 +37,13 @@ class Seen:
 
 def read_line(pixels: Pixels, languages: tuple[str, ...]) -> str:
     """The text of one clean and level line, black on white, letter by letter."""
-    if languages != network.LANGUAGES:
-        from converters.looking import tesseract
+    if languages == network.LANGUAGES:
+        guesses = _read_literally(~grey_of(pixels))
+        if all(guess.confidence >= SURE for guess in guesses):
+            return " ".join(guess.text for guess in guesses)
+    from converters.looking import tesseract
 
-        return tesseract.read_clean_line(pixels, languages)
-    numbers, boxes = numbered(over(strength := ~grey_of(pixels), 100))
-    heights = boxes[:, 3] - boxes[:, 1]
-    if not heights.any():
-        return ""
-    line = line_of(boxes, np.flatnonzero(heights > 0.5 * heights.max()).tolist())
-    line.marks = np.flatnonzero(heights).tolist()
-    sheet = Sheet(strength, numbers, boxes, np.zeros(len(boxes), bool), line.height, np.eye(3))
-    return " ".join(guess.text for guess in network.read_strip(Cutting(sheet, line).strip()[0], literally=True))
+    return tesseract.read_clean_line(pixels, languages)
 
 
 def read_words(sheet: Sheet, line: Line, languages: tuple[str, ...]) -> list[Seen]:
@@ -87,6 +82,17 @@ def sure_share(words: list[Seen]) -> float:
     """Of the line's length."""
     sure = sum(word.box.width for word in words if word.is_sure and word.letters > 1)
     return sure / max(sum(word.box.width for word in words), 1)
+
+
+def _read_literally(strength: Raster) -> list[Guess]:
+    numbers, boxes = numbered(over(strength, 100))
+    heights = boxes[:, 3] - boxes[:, 1]
+    if not heights.any():
+        return []
+    line = line_of(boxes, np.flatnonzero(heights > 0.5 * heights.max()).tolist())
+    line.marks = np.flatnonzero(heights).tolist()
+    sheet = Sheet(strength, numbers, boxes, np.zeros(len(boxes), bool), line.height, np.eye(3))
+    return network.read_strip(Cutting(sheet, line).strip()[0], literally=True)
 
 
 def _part_of(line: Line, run: list[Seen], sheet: Sheet) -> Line | None:

@@ -49,7 +49,7 @@ def with_code(name, content, degrees=0, damaged=False):
         ("PDF417", "corin@example.org", 0),
         ("Code128", "PT-204816", 0),
         ("Code128", "PT-204816", 90),
-        ("EAN13", "2004816000127", 0),
+        ("EAN13", "2004816000122", 0),
     ],
 )
 def test_codes_no_longer_decode(sanitized, name, content, degrees):

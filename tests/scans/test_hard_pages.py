@@ -9,7 +9,7 @@ from pipeline.policy import Policy
 BY_LOOKS_ALONE = ("handwriting", "other scripts")
 
 
-@pytest.mark.parametrize(("seed", "kind"), enumerate(hard_pages.KINDS))
+@pytest.mark.parametrize(("seed", "kind"), list(enumerate(hard_pages.KINDS)))
 def test_values_go_and_plain_words_stay(sanitized, tmp_path, seed, kind):
     document, _ = hard_pages.make(kind, seed, tmp_path)
     named = () if kind in BY_LOOKS_ALONE else tuple(sorted(document.values))

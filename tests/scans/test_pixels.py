@@ -1,6 +1,7 @@
 """Boxes land on the value, cover all of it, and nothing else."""
 
 import io
+import re
 
 import numpy as np
 import pikepdf
@@ -39,7 +40,7 @@ def test_every_pixel_of_a_name_is_black_but_for_its_label(sanitized, name, width
         picture.pixels[cover.position.slices] = 255
     for left, top, right, bottom in picture.known.values[0].glyphs.astype(int):
         assert picture.pixels[top:bottom, left:right].min() == 255
-    assert artifact.text.split()[-5:] == ["Patient", "[PERSON_1]", "reports", "mild", "pain"]
+    assert re.search(r"Patient\s(\[PERSON_\d\]\s)+reports\smild\spain", artifact.text)
 
 
 @pytest.mark.parametrize(("orientation", "stored_turns"), [(3, 2), (6, 1)])

@@ -115,7 +115,8 @@ class Lines:
         if kind < 0.4:
             return np.roll(np.rot90(_drawn(text, font), 2), -4, axis=0)
         if kind < 0.46:
-            return np.hstack([cv2.resize(np.rot90(_drawn(sign, font)[12:50]), (30, DRAWN_HEIGHT_PX)) for sign in text[:4]])
+            sideways = (np.rot90(_drawn(sign, font)[12:50]) for sign in text[:4])
+            return np.hstack([cv2.resize(letter, (30, DRAWN_HEIGHT_PX)) for letter in sideways])
         if kind < 0.53:
             return wear.smudged(_drawn(text, font), self._noise)
         if kind < 0.59:
