@@ -37,7 +37,10 @@ _AFTER_A_BIRTH = pattern(
 )
 _SIGN_OF_A_BIRTH = pattern(r"[*∗] ?\d|b\. \d|geboren|\((?i:geburtsdatum|date of birth|dob|data di nascita)")
 _YEAR_OF_BIRTH = pattern(rf"(?:\([*∗] ?|, [*∗] ?|, classe |\(b\. )(?P<value>{_YEAR})(?![\d*-])")
-_BEFORE_THE_DATE = {Kind.PERSON: pattern(r",? \(|, "), Kind.BIRTHDATE: pattern(r" (?:and|und|bzw\.|e) ")}
+_BEFORE_THE_DATE = {
+    Kind.PERSON: pattern(r",? \(|, |[,;\t](?=[\d./-]{0,6}19\d\d)"),
+    Kind.BIRTHDATE: pattern(r" (?:and|und|bzw\.|e) "),
+}
 _LONG_AGO = pattern(r"(?:19\d|200)\d")
 
 

@@ -22,7 +22,7 @@ from pipeline.detection import (
     seams,
 )
 from pipeline.detection.columns import find_down_columns
-from pipeline.detection.guesses import believable, is_worth_tagging, weight_of
+from pipeline.detection.guesses import believable, is_worth_tagging
 from pipeline.detection.known import KnownValues
 from pipeline.detection.own_rules import OwnRules
 from pipeline.detection.plain import STAND_IN, Plain
@@ -32,6 +32,7 @@ from pipeline.detection.spans import Stretches, merged
 from pipeline.detection.structure import Structure, labels_of_fields
 from pipeline.detection.tagger import Tagger
 from pipeline.detection.vocabulary import Label
+from pipeline.detection.weights import weight_if_misread, weight_of
 from pipeline.findings import Finding, Kind
 from pipeline.masking.placeholders import bare_label, placeholder_pattern
 from pipeline.policy import Policy
@@ -87,7 +88,7 @@ class Detector:
             found[index].append(finding)
         for text, findings in zip(texts, found, strict=True):
             for finding in findings:
-                known.add(text[finding.start : finding.end], finding.kind)
+                known.add(text[finding.start : finding.end], finding.kind, finding.score)
         spread = cache(known.find)
         return [
             self._tidied(findings + _beyond(findings, spread(text, ocr=is_misread)), text)
@@ -104,10 +105,10 @@ class Detector:
             found += self._by_shape(plain.text) if readable != plain.text else []
             found += chain.from_iterable(finder(readable) for finder in misread.FINDERS.values())
         if tag:
-            found += self._guesses(readable, found)
+            found += self._guesses(readable, found, ocr)
         structure = Structure(readable, label)
         found = structure.weigh(found)
-        found += list(dates.births_behind(found, readable))
+        found += dates.births_behind(structure.outside_tables(found), readable)
         found = structure.within_cells(addresses.made_whole(found, readable))
         found += find_down_columns(readable)
         return self._tidied(plain.in_source(found) + self._own_rules.find(text), text)
@@ -116,10 +117,10 @@ class Detector:
         finders = chain(self._finders, NUMBER_FINDERS.values() if re.search(r"\d|<<", text) else ())
         return [found for finder in finders for found in finder(text)]
 
-    def _guesses(self, text: str, by_rules: list[Finding]) -> list[Finding]:
+    def _guesses(self, text: str, by_rules: list[Finding], ocr: bool) -> list[Finding]:
         if not is_worth_tagging(text):
             return []
-        [guesses] = self._tagger.tag([text], self._policy.threshold, weight_of)
+        [guesses] = self._tagger.tag([text], self._policy.threshold, weight_if_misread if ocr else weight_of)
         return believable([guess for guess in guesses if guess.kind in self._policy.kinds], text, by_rules)
 
     def _at_page_breaks(self, pages: Sequence[str]) -> Iterable[tuple[int, Finding]]:

@@ -17,10 +17,11 @@ NEARBY = 160
 _LINK = any_of("""
     is, was, reads, at, on, to, as, under, the, ist, lautet, war, am, unter, im, in, è, e', il, al, allo, nel, l'
 """)
-_PUNCTUATION = r"""(?!_\w)(?:[ \t:=#.°'"*_|>/`-]|[(\[](?!\d+\)|\+)){0,60}+"""
+_PUNCTUATION = r"""(?!_\w)(?:[ \t:=#.°'"*_|>/`-]|[(\[](?![\d ]{1,7}\)|\+)){0,60}+"""
 _DIRECTLY = pattern(
     rf"(?:[ ._/'-]{{0,3}}(?i:{any_of(QUALIFIERS)}|{_LINK}|me|us|mich|uns|(?<=')s|n(?=[.° ]))"
     r"(?![A-Za-z]|-[A-Z\d]|(?<=[A-Z])\d)){0,4}"
+    r"""(?:(?: [\w:]{1,20}="[^"\n]{0,40}"){1,3}>)?"""
     rf"(?: ?\([^()\n\d]{{1,30}}\))?{_PUNCTUATION}(?:\n{{1,2}}{_PUNCTUATION})?"
 )
 _FURTHER_ON = pattern(
@@ -34,6 +35,7 @@ _SEPARATORS = {
     "an annotated assignment": r""": ?[\w\[\]| ]{3,20} = (?=["'])""",
     "a pair of name and value": r""",?\s{0,40}["']?value["']?[:=]""",
     "a setter, or a variable's default": r"""\((?=["'][^"'\n]*["']\))|(?<=[A-Z]["']), (?=["'][^"'\n]*["']\))""",
+    "XML with attributes": r"""(?: ?[\w:]{1,20}="[^"\n]{0,40}"){1,3}>""",
     "SQL": r"(?<=[A-Z] )(?=')",
     "forms and settings": r":=|:(?!:)|=>?(?!=)|\t|\||>|[._]{3}| {2}",
 }

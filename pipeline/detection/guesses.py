@@ -14,27 +14,16 @@ from pipeline.detection.addresses import has_a_street_word, is_complete, is_no_s
 from pipeline.detection.labels import label_of
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Span, Stretches
-from pipeline.detection.words import is_common, listed
+from pipeline.detection.spellings import WEAK
+from pipeline.detection.words import is_common
 from pipeline.findings import Finding, Kind
 
 LIKELY = 0.5
 SURE = 0.9
+CERTAIN = 0.97
 AROUND = 1500
 
-_SELDOM_NAMES = frozenset(
-    listed("""
-    monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed, thu, fri, sat, sun, hi, hey, hello,
-    hallo, ciao, dear, thanks, cheers, best, regards, lg, vg, mfg, md, phd, msc, pat, n, signori, spett, re, fwd, cc,
-    inc, ltd
-    """)
-)
-
 _WORD = pattern(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
-_GERMAN = pattern(r"\b(?:der|das|und|mit|nicht|bei|vom|ist|eine?|auf|zu|sich|keine?|wurde|nach|für)\b|[a-z][äöüß][a-z]")
-_AFTER_LOWER_CASE = pattern(r"(?:\b[a-zà-ÿ]+|[a-zà-ÿ]{5}),?[ ']\Z")
-_AFTER_AN_ARTICLE = pattern(r"(?i)\b(?:the|an|my|your|our|il|un|una|gli|ai) \Z")
-_GLUED = pattern(r"(?<=[/_=;])|(?<=\d-)|(?<=\w\.)[a-z]|\w+(?:[/_]|\.[a-z]|-\d)")
-_IN_A_HEADING = pattern(r" [A-Z]")
 _BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"|:')
 """No value runs from one cell or string into the next."""
 
@@ -48,29 +37,6 @@ _SMALL_WORDS = pattern(r"(?:(?!via |piazza |viale |corso )[a-z]{1,3} )+")
 def is_worth_tagging(value: str) -> bool:
     """Most fields hold numbers, hashes and words like `active`."""
     return bool(_WORD.search(value)) and not (value.islower() and is_common(value))
-
-
-def weight_of(token: re.Match[str]) -> float:
-    """How much a word's spelling adds to the tagger's chance, or takes from it."""
-    word, text, (start, end) = token[0], token.string, token.span()
-    if not word.isalpha() or names.is_particle(word):
-        return 1
-    if word.lower() in _SELDOM_NAMES:
-        return 1 / 16
-    is_everyday, has_a_capital = is_common(word), word[0].isupper()
-    if _GERMAN.search(text, max(0, start - 80), end + 80):
-        # Every noun has a capital, and no list holds all compounds.
-        return 1 / 8 if len(word) > 11 or (is_everyday and not has_a_capital) else 1 / 2
-    before = text[max(0, start - 12) : start]
-    if _GLUED.match(text, start) or len(word) == len(text):
-        return 1 / 4
-    if _AFTER_AN_ARTICLE.search(before):
-        return 1 / 2 if is_everyday else 1
-    if has_a_capital and not word.isupper() and _AFTER_LOWER_CASE.search(before):
-        return 16 if not is_everyday else 1 if _IN_A_HEADING.match(text, end) else 8
-    if is_everyday:
-        return 1 / 2 if has_a_capital else 1 / 6
-    return 8 if word.istitle() and len(word) > 1 else 2
 
 
 def believable(guesses: list[Finding], text: str, by_rules: list[Finding]) -> list[Finding]:
@@ -98,7 +64,8 @@ def _is_a_name(guess: Finding, text: str) -> bool:
     value = text[guess.start : guess.end]
     words = [word for word in _WORD.findall(value) if names.may_stand_alone(word)]
     if not words:
-        return value[0].isupper() and not names.is_a_title(value) and not programs.is_near(guess, text)
+        is_initials = value[0].isupper() and not names.is_a_title(value) and not text.endswith("i. ", 0, guess.start)
+        return is_initials and (len(value) > 1 or guess.score >= WEAK) and not programs.is_near(guess, text)
     if programs.is_a_program(value) or (label_of(value) and _BEFORE_A_VALUE.match(text, guess.end)):
         return False
     if len(words) == 1 and guess.score < _least_score_of(value, text, guess.start):
@@ -119,7 +86,7 @@ def _least_score_of(word: str, text: str, start: int) -> float:
     if not word.islower() and f" {word.lower()} " in around:
         return LIKELY
     uses = around.count(word)
-    return min(LIKELY, 0.03 * uses) if uses > 2 else 0
+    return 0 if uses < 3 else min(LIKELY, 0.03 * uses) if word.istitle() else min(SURE, 0.15 * uses)
 
 
 def _is_a_name_in_code(guess: Finding, words: list[str], text: str) -> bool:
@@ -128,7 +95,7 @@ def _is_a_name_in_code(guess: Finding, words: list[str], text: str) -> bool:
         if len(words) > 1:
             return guess.score >= (SURE if is_everyday else LIKELY)
         is_a_program = programs.may_be_a_program(guess, text) or programs.is_an_identifier(guess, text)
-        return guess.score >= SURE and not (is_everyday or is_a_program)
+        return guess.score >= CERTAIN and not (is_everyday or is_a_program)
     value = text[guess.start : guess.end]
     is_data = value.isupper() or text[guess.start - 1] in "\"'="
     return guess.score >= SURE and not is_everyday and is_data and bool(_A_FEW_WORDS.fullmatch(value))

@@ -8,10 +8,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator
 from itertools import accumulate
+from operator import attrgetter
 
 from pipeline.detection.misread import NearMisses
 from pipeline.detection.plain import Plain
-from pipeline.detection.spellings import Spelling, key_of, spellings_of
+from pipeline.detection.spellings import Match, Spelling, key_of, spellings_of
 from pipeline.detection.words import LETTERS, fold
 from pipeline.findings import Finding, Kind
 
@@ -27,21 +28,21 @@ _ATOM = re.compile(rf"(\d|{LETTERS.pattern})")
 
 class KnownValues:
     def __init__(self) -> None:
-        self._values: set[str] = set()
+        self._scores: dict[str, float] = {}
         self._spellings: dict[str, list[Spelling]] = {}
         self._lengths: dict[str, list[int]] = {}
         self._head_sizes: tuple[int, ...] = ()
         self._near_misses = NearMisses()
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self._scores)
 
-    def add(self, value: str, kind: Kind) -> None:
-        if value in self._values:
-            return
-        for spelling in spellings_of(Plain(value).text, kind):
-            self._index(key_of(spelling.core), spelling)
-        self._values.add(value)
+    def add(self, value: str, kind: Kind, score: float = 1.0) -> None:
+        """Each recurrence carries the score."""
+        if score > self._scores.get(value, -1):
+            for spelling in spellings_of(Plain(value).text, kind, score):
+                self._index(key_of(spelling.core), spelling)
+            self._scores[value] = score
 
     def find(self, text: str, *, ocr: bool = False) -> list[Finding]:
         """The findings may overlap."""
@@ -58,11 +59,13 @@ class KnownValues:
         return len(self._spellings) > 200 or any(key in letters for key in self._spellings)
 
     def _index(self, key: str, spelling: Spelling) -> None:
-        """Only ever appends, so that other threads can search meanwhile."""
-        if not key or spelling in (alike := self._spellings.setdefault(key, [])):
+        """Never takes anything away, so that other threads can search meanwhile."""
+        if not key or spelling in (alike := self._spellings.get(key, [])):
             return
-        alike.append(spelling)
-        self._near_misses.add(key, spelling.kind)
+        surest = {one[:-1]: one for one in sorted([*alike, spelling], key=attrgetter("score"))}
+        self._spellings[key] = sorted(surest.values(), key=attrgetter("score"), reverse=True)
+        if spelling.match is not Match.EXACT and not any(other.match is spelling.match for other in alike):
+            self._near_misses.add(key, spelling.kind)
         if len(key) not in (lengths := self._lengths.setdefault(key[:HEAD], [])):
             lengths.append(len(key))
         if len(key[:HEAD]) not in self._head_sizes:

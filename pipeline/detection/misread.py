@@ -15,13 +15,13 @@ from pipeline.findings import Finding, Kind
 EDGE = 3
 SHORTEST = 5
 
-_AS_DIGITS = str.maketrans("OoQDIil|!ZzSsGBg", "0000111112255689")
+_AS_DIGITS = str.maketrans("OoQD@Iil|!ZzSs$GBg", "000001111122555689")
 _AS_LETTERS = str.maketrans("01358|", "olesBl")
-_MIXED_WORD = pattern(r"(?<![\w|])(?=[^\W\d]*+[\d|])[\w|]{2,40}+")
+_MIXED_WORD = pattern(r"(?<![\w|])(?:(?=[^\W\d]*+[\d|])|(?<=\d[ -])\$(?=\d))[\w|]{2,40}+(?:@(?![^\W\d]| ?\w+\.[a-z]))?")
 _WORD = pattern(r"[^\W_]{4,40}")
 _ALIKE = str.maketrans("01i58", "ollsb")
 
-_ENDING = rf"(?: ?[.,] ?{USUAL_ENDING}|\.co\.uk)"
+_ENDING = rf"(?: ?[.,] ?(?i:{USUAL_ENDING}|0rg|c0m|corn\b)|\.co\.uk)"
 _EMAIL = pattern(
     r"(?<![\w.-])(?:(?:[a-z]{2,20}[.,] )?[\w.-]{2,64}+ ?(?:[@©®€&]|\([@aDdw]\)?) ?"
     rf"[\w-]{{2,40}}(?:[. ][a-z-]{{2,40}})?{_ENDING}"
@@ -29,17 +29,22 @@ _EMAIL = pattern(
     rf"\.{USUAL_ENDING}(?![./]\w))"
 )
 _PHONE = pattern(
-    rf"{ALONE_BEFORE}(?:[({{\[]\d{{3}}[)}}\]] ?-? ?|\d{{3}} ?[-/—] ?)\d{{3}} ?[-—~.] ?\d{{3,4}}{ALONE_AFTER}"
+    rf"{ALONE_BEFORE}(?:(?:[({{\[]\d{{3}}[)}}\]] ?-? ?|\d{{3}} ?[-/—] ?)\d{{3}} ?[-—~.] ?\d{{3,4}}"
+    rf"|(?<!\d )[T2]?[2-9]\d\d (?:[2-9]\d\d ?\d{{4}})(?! \d{{3}})){ALONE_AFTER}"
 )
+_STREET = pattern(r"\b[a-zäöü-]{4,40}(?:str\.|stra(?:ss|\w)e|weg|gasse|allee) ?\d{1,3}[a-z]?\b")
 _SSN = pattern(rf"{ALONE_BEFORE}\d{{3}} ?- ?\d\d ?- ?\d{{4}}{ALONE_AFTER}")
 _BEFORE_A_VALUE = pattern(r"\b[^\W\d_]{6,30}+(?=:|\t| \d)")
-_IBAN = pattern(r"\b[A-Z]{2} ?(?:\d\w|\w\d)(?: ?[A-Z\d]{3,5}){3,8}(?: \d{1,3})?\b")
+_IBAN = pattern(
+    r"\b(?:[A-Z]{2} ?(?:\d\w|\w\d)(?: ?[A-Z\d]{3,5}){3,8}|[A-Z\d]{2}\d\d(?: [A-Z\d]{4}){4,7})(?: \d{1,3})?\b"
+)
 _CARD = pattern(rf"{ALONE_BEFORE}[3-6]\d{{3}}(?:[ -]\d{{3,5}}){{3}}{ALONE_AFTER}")
 
 FINDERS: dict[str, Finder] = {
     "misread e-mail addresses": Rule(Kind.EMAIL, _EMAIL, sign=pattern(_ENDING)),
     "misread phones": Rule(Kind.PHONE, _PHONE),
     "misread social security numbers": Rule(Kind.ID, _SSN),
+    "misread streets": Rule(Kind.ADDRESS, _STREET),
     "misread IBANs": Rule(Kind.IBAN, _IBAN, lambda number: len(digits_of(number)) >= 15),
     "misread cards": Rule(Kind.CARD, _CARD),
 }

@@ -22,7 +22,7 @@ _ALSO_NAMES = frozenset(listed("jenkins, jackson, kafka, cassandra, catalina, hu
 
 _MARK = pattern(
     r"_(?<=[a-z]_)[a-z]|_(?<=[A-Z]_)[A-Z]|\((?<=[a-z]\()(?![a-z]{1,3}\)(?!\W*\n))| [=!+<>]?= |==(?<=\w==)\d"
-    r'|\n(?:(?<=[{};:,]\n) {2}| *(?:import|def|class|return) | +# )|"""|`(?<!\S`)[\w-]'
+    r'|\n(?:(?<=[{};:,]\n) {2}| *(?:import|def|class|return) | +# |#\n|# [a-z])|>>> | # |"""|`(?<!\S`)[\w-]'
 )
 _IDENTIFIER = pattern(
     r"(?<=[\w)\]]\.)[a-z_]|(?<=[\\$%])|(?<=\s-)[a-z]|(?<=--)[a-z]|(?<=^name: )[a-z]|(?<=\sname: )[a-z]"
@@ -45,8 +45,10 @@ def is_a_program(name: str) -> bool:
 
 def may_be_a_program(guess: Finding, text: str) -> bool:
     """Or one of its variables."""
-    name, around = text[guess.start : guess.end], text[max(0, guess.start - 400) : guess.end + 400]
-    return fold(name) in _ALSO_NAMES or any(use in around for use in (f".{name}", f"{name} = ", f"{name}("))
+    name, around = text[guess.start : guess.end], text[max(0, guess.start - 1500) : guess.end + 1500]
+    return fold(name) in _ALSO_NAMES or any(
+        use in around for use in (f".{name}", f"{name} = ", f"{name}(", f"_{name.lower()}")
+    )
 
 
 def is_an_identifier(guess: Finding, text: str) -> bool:

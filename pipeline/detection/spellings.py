@@ -13,6 +13,8 @@ from pipeline.findings import Finding, Kind
 
 WORD = re.compile(r"[^\W_]+")
 
+WEAK = 0.3
+"""A guess under this score is covered only where it is written just so."""
 DISTINCTIVE_DIGITS = 7
 """So many digits are no coincidence, however they are grouped."""
 
@@ -47,6 +49,7 @@ class Spelling(NamedTuple):
     after: str
     groups: int
     """Into how many groups it may be parted."""
+    score: float = 1.0
 
     @classmethod
     def of(cls, text: str, kind: Kind, match: Match) -> "Spelling":
@@ -60,9 +63,9 @@ class Spelling(NamedTuple):
         if not self._fits(text, start, end, ocr):
             return None
         if text.endswith(self.before, 0, start) and text.startswith(self.after, end):
-            return Finding(start - len(self.before), end + len(self.after), self.kind)
+            return Finding(start - len(self.before), end + len(self.after), self.kind, self.score)
         # The term `C++` is not `C`.
-        return None if self.kind is Kind.TERM else Finding(start, end, self.kind)
+        return None if self.kind is Kind.TERM else Finding(start, end, self.kind, self.score)
 
     def _fits(self, text: str, start: int, end: int, ocr: bool) -> bool:
         found, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
@@ -93,8 +96,16 @@ def _is_boundary(left: str, right: str) -> bool:
     return not ((left.islower() and right.islower()) or (left.isupper() and (right.islower() or right.isupper())))
 
 
-def spellings_of(value: str, kind: Kind) -> Iterator[Spelling]:
-    value = value.strip()
+def spellings_of(value: str, kind: Kind, score: float) -> Iterator[Spelling]:
+    for spelling in _spellings(value.strip(), kind):
+        if score >= WEAK:
+            yield spelling._replace(score=score) if score < 1 else spelling
+        elif spelling.core in value:
+            match = Match.EXACT if spelling.match is Match.ANY else spelling.match
+            yield spelling._replace(match=match, score=score)
+
+
+def _spellings(value: str, kind: Kind) -> Iterator[Spelling]:
     if kind is Kind.UNREAD:
         return
     for written in dict.fromkeys([value, value.translate(_UMLAUTS)]):

@@ -19,6 +19,7 @@ NEIGHBOURS = 16
 
 _NAMES_A_FIELD = pattern(r"(?i)(?:\b|_)(?:name|key|field|label|system|type|question)$")
 _HOLDS_ITS_VALUE = pattern(r"(?i)(?:\b|_)(?:value|wert|valore|answer)$")
+_NAMESAKES = {Label.TOWN: Kind.PLACE, Label.NO_PERSON: Kind.ORG}
 _LIKE_A_THING = (Kind.PHONE, Kind.IP)
 _NEEDS_COMPANY = {Label.TOWN, Label.ANY_NAME, Label.NAME_PART, Label.PARTY}
 
@@ -42,7 +43,24 @@ class Structure:
         kept = [one for one in found if one.kind not in _LIKE_A_THING or not things.contain(one.start, one.end)]
         # `NHS no. 943 476 5919` only looks like a phone number.
         ids = {replace(one, kind=Kind.PHONE) for one in labelled if one.kind is Kind.ID and self._text[one.start] > "0"}
-        return [one for one in kept if one not in ids] + [one for one in labelled if one.kind is not A_THING]
+        return [one for one in self._without_namesakes(kept) if one not in ids] + [
+            one for one in labelled if one.kind is not A_THING
+        ]
+
+    def _without_namesakes(self, found: list[Finding]) -> Iterator[Finding]:
+        """`Florence` under `City` is a place, and `Bosch` under `Supplier` a company. A full name stays a person."""
+        cells = [((0, len(self._text)), self._label)]
+        cells += (cell for table in self._tables for row in table.rows for cell in zip(row, table.labels, strict=False))
+        kinds = {span: _NAMESAKES[label] for span, label in cells if label in _NAMESAKES}
+        for one in found:
+            # The cell may be quoted or padded.
+            kind = kinds.get((one.start, one.end)) or kinds.get((one.start - 1, one.end + 1))
+            is_a_guess = one.kind is Kind.PERSON and one.score < 1
+            yield replace(one, kind=kind) if kind and is_a_guess and " " not in self._text[one.start : one.end] else one
+
+    def outside_tables(self, found: list[Finding]) -> list[Finding]:
+        tables = Stretches((table.header[0], table.rows[-1][-1][1]) for table in self._tables)
+        return [one for one in found if not tables.touch(one.start, one.end)]
 
     def within_cells(self, found: list[Finding]) -> list[Finding]:
         """A value that ran on into the next cell would take a column out of its table."""

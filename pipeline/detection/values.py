@@ -94,6 +94,8 @@ SHAPES = {
     Label.PIN: Shape(Kind.SECRET, pattern(r"\d{3,8}(?: \d{3,4}){0,3}(?!\w|[.,]\d)"), 3),
 }  # fmt: skip
 
+_SHORT_IN_A_CELL = {Label.PHONE: pattern(r"-?\d{3,5}"), Label.BIRTHDATE: pattern(r"[0-3]?\d")}
+"""An extension, and the day or month of a date."""
 _VALUE_START = pattern(r"(?:^|(?<=[\s,;:#\[]))[\w(+]")
 _PADDED = pattern(r"""(?s)(?:[\s"'*`]|<[a-z]{1,6}>)*+(.*[^\s"'*`])""")
 _CLOSING_TAGS = pattern(r"(?:</[a-z]{1,6}> ?){1,4}$")
@@ -122,7 +124,9 @@ def read_cell(label: Label, text: str, span: Span, tagged: Stretches) -> Iterato
         return
     tags = _CLOSING_TAGS.search(text, *content.span(1))
     yield from read_words(label, Field(text, content.start(1), tags.start() if tags else content.end(), True, tagged))
-    if shape := SHAPES.get(label):
+    if label in _SHORT_IN_A_CELL and _SHORT_IN_A_CELL[label].fullmatch(content[1]):
+        yield Finding(*content.span(1), SHAPES[label].kind)
+    elif shape := SHAPES.get(label):
         # On its own, so that the shape cannot run on into the next cell.
         cell, offset, done = content[1], content.start(1), 0
         for place in _VALUE_START.finditer(cell):
@@ -210,6 +214,7 @@ _CODE = pattern(
 )
 
 
+_NEXT_FIELD = pattern(r"[&;]|, \w+:")
 _NO_TOKEN = pattern(r" |://|^[/~]|\.[A-Z][a-z]+$|^[a-z]{3,}(?:[_./-](?:[a-z]{2,}|v?\d{1,2}))+$")
 
 
@@ -221,7 +226,7 @@ def _password(field: Field) -> Span | None:
     if not (word := _BARE_SECRET.match(field.text, field.start, field.end)) or not is_literal(word[0]):
         return None
     if word[0].removesuffix("?").isalpha():
-        is_alone = (word.end() == field.end or field.text[word.end()] in "&;") and not word[0].endswith("?")
+        is_alone = (word.end() == field.end or _NEXT_FIELD.match(field.text, word.end())) and not word[0].endswith("?")
         return (
             word.span()
             if is_alone and len(word[0]) > 3 and not (names.is_no_name(word[0]) or label_of(word[0]))

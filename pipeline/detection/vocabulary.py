@@ -43,6 +43,8 @@ class Label(Enum):
     PIN = auto()
     THING = auto()
     """The number of an order, a part or a release, which may look like a phone's or a computer's."""
+    NO_PERSON = auto()
+    """A product, a company or a country, which may be called like a person."""
     OTHER = auto()
     """Nothing personal. It ends the reach of the label before it."""
 
@@ -81,7 +83,7 @@ _OTHER_HOLDERS = """
     identification, identifikations, id card, ausweis, pass, membership, beitrags, vertrags, driver, routing,
     registration, fahrgestell, sozial versicherungs, kranken versicherungs, renten versicherungs, voter, medicaid,
     group, file, dossier, loan, darlehens, befund, labor, histo, histologie, einsende, eingangs, proben, specimen,
-    accession, encounter, admission, referto, ricovero, nosologico, utente, bg, zahler, sozial vers, fuhrerschein
+    accession, encounter, admission, referto, ricovero, nosologico, utente, bg, zahler, sozial vers, vertrag, fuhrerschein
 """
 _NUMBER_AFTER = "number, no, nr, num, nummer, id, id nr, id no, id number, ref, reference, identifier"
 _NUMBER_BEFORE = "numero, numero di, numero del, numero della, n, nr, num, codice, cod, id"
@@ -138,7 +140,7 @@ _LABELS = {
         geburts datum und ort, geburts ort und datum, data e luogo di nascita
     """,
     Label.ID: """
-        ssn, ss no, group no, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare,
+        ssn, npi, versicherten karte, ss no, group no, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare,
         passport, driver license, drivers license, driver s license, driver s licence, drivers licence,
         driving licence, driving license, identity card, id number, id no, id nr, sort code, number plate,
         license plate, licence plate, plate, vehicle registration, vin, imei, reise pass, personal ausweis, ausweis,
@@ -169,16 +171,20 @@ _LABELS = {
         line number, port number, rechnungs nummer, rechnungs nr, bestell nummer, bestell nr, artikel nummer,
         artikel nr, art nr, auftrags nummer, auftrags nr, numero fattura, numero ordine, numero di serie, chmod
     """,
+    Label.NO_PERSON: """
+        product, produkt, prodotto, item, artikel, articolo, brand, marke, marca, model, modell, colour, color, farbe,
+        colore, category, kategorie, categoria, status, currency, department, abteilung, reparto, country, land, paese,
+        state, region, nationality, language, company, firma, azienda, supplier, lieferant, fornitore, manufacturer,
+        hersteller, host name, product name, company name, bank name, project name, brand name, domain name,
+        business name, trade name, model name, class name, package name, job name, event name, item name, tool name,
+        container name, nome prodotto, place of birth, birth place, geburts ort, luogo di nascita
+    """,
     Label.OTHER: """
         date, datum, data, time, amount, total, balance, price, betrag, summe, saldo, preis, importo, totale, prezzo,
-        quantity, menge, quantita, bic,
-        status, type, size, title, description, beschreibung, descrizione, notes, department, abteilung, reparto, role,
-        position, country, land, nationality, age, alter, eta, sex, gender, geschlecht, sesso, company, firma, azienda,
-        file name, host name, user name, product name, company name, bank name, project name, brand name, domain name,
-        business name, trade name, model name, class name, package name, job name, event name, item name, tool name,
-        nome file, nome utente, nome prodotto, ip address, ip adresse, indirizzo ip, mac address, web address,
-        client id, tenant id, policy id, record id, chart id, driver id, worker id, group id, file id, reg id,
-        place of birth, birth place, geburts ort, luogo di nascita
+        quantity, menge, quantita, bic, type, size, title, description, beschreibung, descrizione, notes, role,
+        position, age, alter, eta, sex, gender, geschlecht, sesso, file name, user name, nome file, nome utente,
+        ip address, ip adresse, indirizzo ip, mac address, web address, client id, tenant id, policy id, record id,
+        chart id, driver id, worker id, group id, file id, reg id
     """,
 }
 
@@ -202,7 +208,8 @@ COMPOUND_ENDINGS = {
 
 QUALIFIERS = """
     number, numbers, no, nr, num, nummer, numero, id, code, value, line, home, work, office, private, business,
-    primary, main, new, old, prod, dev, test, privat, dienstlich, mobil, casa, ufficio, fisso, card, hash
+    primary, main, new, old, prod, dev, test, privat, dienstlich, mobil, casa, ufficio, fisso, card, hash,
+    year, month, day
 """
 """They may follow a label without changing what it announces."""
 

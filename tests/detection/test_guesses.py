@@ -70,3 +70,8 @@ def test_the_strict_policy_adds_companies_and_places():
 def test_there_is_no_detector_without_its_model(tmp_path):
     with pytest.raises(UsageError, match="lacks"):
         Detector(Policy(model=str(tmp_path)))
+
+
+def test_a_header_tells_a_town_from_its_namesake(by_detector):
+    text = "Contact\tCity\tSupplier\n«Charlotte Ferraresi»\tFlorence\tMiele\n«Tobias Achterberg»\tAustin\tBosch"
+    assert by_detector(text) == text

@@ -16,6 +16,7 @@ VALUES = {
         "Thanks.\n«pia@example.org».\nBest wishes",
     ],
     "PHONE": [
+        "Tel.: «(0 30) 2 31 25-0», «004917612345678»",
         "«07700900123», «017612345678», «0 30 / 23 12 50 42», «415 555 0147»",
         "T: «0301234567» M: «3471234567»",
         "«+49 30 23125 042», «+49 (0)30 23125-042» or «0049 30 23125042»",
@@ -215,6 +216,8 @@ def test_a_disguised_value_is_hidden_and_its_surroundings_stay(by_rules, text):
         "Karte «4111 1111 1171 1111»",
         "geb. «O3.O5.198O» in Kiel",
         "Herr «0berwieser» kam",
+        "18:36 FAX «206 $23 0591», «T504 7345616», «02@ 7946 0542»",
+        "conto «G819 ZZZZ 9999 9959 0817 45», «weidenmeierstr. 55»; «PIA.SANDT@EXAMPLE,ORG»",
         "Gebursdatum: «03.05.1980», Kundennurnmer «4471924»",
         "«212 -555- 0149», «(212)555—0150», «219 -09- 9999»",
     ],

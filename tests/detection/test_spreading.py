@@ -70,3 +70,11 @@ def test_a_value_is_found_where_a_long_text_is_parted(monkeypatch):
     known.add("Thackwray", Kind.PERSON)
     for indent in range(40):
         assert {found.start for found in known.find(f"{' ' * indent}Thackwray, not Mcthackwray")} == {indent}
+
+
+def test_a_weak_guess_is_covered_only_as_it_was_written_and_keeps_its_score():
+    known = KnownValues()
+    known.add("Ledgerly", Kind.PERSON, 0.1)
+    assert [(found.start, found.score) for found in known.find("Ledgerly and ledgerly_client")] == [(0, 0.1)]
+    known.add("Ledgerly", Kind.PERSON, 0.9)
+    assert [found.score for found in known.find("Ledgerly and ledgerly_client")] == [0.9, 0.9]

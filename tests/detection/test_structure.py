@@ -1,6 +1,8 @@
 import pytest
 
 FORMS = [
+    '<Surname xml:lang="en">«Winter»</Surname><Phone type="home">«5550147»</Phone>',
+    "Passwort: «geheim», Benutzer: admin",
     "<p><b>Customer number:</b> «4471923»</p><dt>Surname</dt><dd>«Winter»</dd>",
     "BEGIN:VCARD\nN:«Winter;Rose»;;;\nFN:«Rose Winter»\nBDAY:«19800503»\nEND:VCARD",
     "Patient: «Ott, Maximiliane» («03.05.1980»), Aufnahme 03.02.2026",
@@ -24,6 +26,7 @@ FORMS = [
 ]
 
 TABLES = [
+    "Surname\tDurchwahl\tEintritt\n«Winter»\t«204»\t01.02.1998",
     "Staff number\tPhone\tSalary\n«704411.0»\t«3471234567.0»\t52000.0",
     "Bill to\tShip to\n«14 Harrow Road»\t«Kattrepel 9»\n«Kettering»\t«20095 Hamburg»\n«NN99 8AB»\t",
     "Rent\t«DE13 9999 9999»\t850.00\n\t«0004 7110 82»\t",

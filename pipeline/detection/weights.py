@@ -1,0 +1,55 @@
+"""What a word's spelling adds to the tagger's chance that it is a name, or takes from it.
+
+A capital in the middle of an English or Italian sentence is strong evidence. In German it is none.
+"""
+
+import re
+
+from pipeline.detection import names
+from pipeline.detection.rule import pattern
+from pipeline.detection.words import is_common, listed
+
+_SELDOM_NAMES = frozenset(
+    listed("""
+    monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed, thu, fri, sat, sun, hi, hey, hello,
+    hallo, ciao, dear, thanks, cheers, best, regards, lg, vg, mfg, md, phd, msc, pat, n, signori, spett, re, fwd, cc,
+    inc, ltd, lgs
+    """)
+)
+
+_GERMAN = pattern(r"\b(?:der|das|und|mit|nicht|bei|vom|ist|eine?|auf|zu|sich|keine?|wurde|nach|für)\b|[a-z][äöüß][a-z]")
+_AFTER_LOWER_CASE = pattern(r"(?:\b[a-zà-ÿ]+|[a-zà-ÿ]{5}),?[ ']\Z")
+_AFTER_AN_ARTICLE = pattern(r"(?i)\b(?:the|an|my|your|our|il|un|una|gli|ai) \Z")
+_GLUED = pattern(r"(?<=[/_=;])|(?<=\d-)|(?<=\w\.)[a-z]|\w+(?:[/_]|\.[a-z]|-\d)")
+_IN_A_HEADING = pattern(r" [A-Z]")
+_OF_A_NATION = ("ian", "ish", "ese", "ean", "can", "ic", "iss")
+
+
+def weight_of(token: re.Match[str]) -> float:
+    word, text, (start, end) = token[0], token.string, token.span()
+    if not word.isalpha() or names.is_particle(word):
+        return 1
+    if word.lower() in _SELDOM_NAMES:
+        return 1 / 16
+    if _GLUED.match(text, start) or len(word) == len(text):
+        return 1 / 4
+    if _GERMAN.search(text, max(0, start - 80), end + 80):
+        # No list holds all compounds.
+        return 1 / 8 if len(word) > 11 or (word.islower() and is_common(word)) else 1 / 2
+    return _in_english_or_italian(word, text[max(0, start - 12) : start], text[end : end + 2])
+
+
+def weight_if_misread(token: re.Match[str]) -> float:
+    """OCR makes rare words out of everyday ones."""
+    return min(weight_of(token), 1 / 8 if token[0].islower() else 1)
+
+
+def _in_english_or_italian(word: str, before: str, after: str) -> float:
+    is_everyday = is_common(word)
+    if word.islower():
+        return 1 / 6 if is_everyday else 1 if _AFTER_AN_ARTICLE.search(before) else 2
+    if not word.istitle() or len(word) == 1 or word.endswith(_OF_A_NATION) or _AFTER_AN_ARTICLE.search(before):
+        return 1 / 2 if is_everyday else 1
+    if _AFTER_LOWER_CASE.search(before):
+        return 16 if not is_everyday else 1 if _IN_A_HEADING.match(after) else 8
+    return 1 / 2 if is_everyday else 8
