@@ -1,6 +1,7 @@
 """The one runner of warm, sandboxed children. A child that hangs or crashes is killed and replaced."""
 
 import atexit
+import math
 import os
 import signal
 import socket
@@ -34,6 +35,7 @@ class WarmChild:
 
     A child that is not `confined` is trusted like its parent, whose files, memory limit and environment it has.
     Either kind dies with its parent. Threads take turns. A forked process starts a child of its own.
+    After `most_calls` a child is replaced, which bounds the memory that it can leak.
     """
 
     def __init__(
@@ -43,11 +45,13 @@ class WarmChild:
         env: Mapping[str, str] | None = None,
         *,
         confined: bool = True,
+        most_calls: float = math.inf,
     ) -> None:
         self._command = command
         self._readable = [Path(path) for path in readable]
         self._env = env or {}
         self._confined = confined
+        self._most_calls = most_calls
         self._turn = threading.Lock()
         self._process: _Process | None = None
         _children.add(self)
@@ -94,7 +98,7 @@ class WarmChild:
             process.kill()
 
     def _running(self) -> "_Process":
-        if self._process and self._process.has_ended():
+        if self._process and (self._process.has_ended() or self._process.calls >= self._most_calls):
             self.close()
         if not self._process:
             self._process = _Process(self._command, self._readable, self._env, self._confined)
@@ -118,10 +122,12 @@ class _Process:
             scratch = tempfile.mkdtemp(prefix="inkout-child-")
             command = confine(command, readable, Path(scratch))
             path = os.environ.get("PATH", os.defpath)
+            own = {"HOME": scratch, "TMPDIR": scratch, "TMPDIR_URL": Path(scratch).as_uri()}
             # Nothing else is inherited: the parent's environment can hold keys.
-            env = {"PATH": path, "HOME": scratch, "TMPDIR": scratch, "LC_ALL": "C.UTF-8", **env}
+            env = {"PATH": path, "LC_ALL": "C.UTF-8", **own, **env}
         else:
             scratch, env = "", {**os.environ, **env}
+        self.calls = 0
         self._ready = False
         self._channel, child_end = _socket_pair()
         self._lifeline, watchdog_end = socket.socketpair()
@@ -132,6 +138,7 @@ class _Process:
 
     def exchange(self, request: Payload, files: Sequence[BinaryIO], deadline_s: float) -> Message:
         self._wait_until_ready()
+        self.calls += 1
         until = time.monotonic() + deadline_s
         try:
             send(self._channel, Tag.REQUEST, request, [file.fileno() for file in files], until)

@@ -19,6 +19,7 @@ __all__ = ["convert", "missing_programs", "warm_up"]
 # Commas, quotes, UTF-8, from line 1; quoted cells are text; no numbers or formulas are recognised.
 CSV_FILTER = ("Text - txt - csv (StarCalc)", "44,34,76,1,,1033,true,false,false,false,false,0,false")
 TEXT_FILTER = ("Text (encoded)", "UTF8,LF,Liberation Mono,en-US")
+MOST_PLAIN_LINES_A_PAGE = 70
 
 
 def warm_up() -> None:
@@ -53,7 +54,7 @@ def _convert_text(source: Path, target: Path, most_pages: int | None, limits: Li
     else:
         lines = plain.wrapped(text)
         text, order = "\n".join(lines), Order(*TEXT_FILTER, most_pages, line_length=max(map(len, lines)))
-    order.check_length(text.count('"\n' if table else "\n") / MOST_ROWS_A_PAGE)
+    order.check_length(text.count('"\n' if table else "\n") / MOST_PLAIN_LINES_A_PAGE)
     with tempfile.TemporaryFile(dir=target.parent) as rewritten:
         rewritten.write(text.encode())
         rewritten.seek(0)

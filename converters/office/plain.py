@@ -48,7 +48,8 @@ def as_quoted_table(text: str) -> str | None:
         for row in _rows(text, separator):
             if len(row) > MOST_COLUMNS or any(len(cell) > LONGEST_CELL for cell in row):
                 return None
-            writer.writerow(cell.strip() for cell in row)
+            cells = [cell.strip() for cell in row]
+            writer.writerow(cells if any(cells) else [])
     except csv.Error:
         return None
     return table.getvalue()

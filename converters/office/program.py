@@ -19,6 +19,8 @@ PARTS = {
     "libreoffice-impress": "libsdlo.*",
     "python3-uno": "libpythonloaderlo.*",
 }
+MOST_CONVERSIONS = 150
+"""LibreOffice grows by about a third of a megabyte with each."""
 
 LAUNCHER = """set -e
 mkdir -p user/extensions user/temp
@@ -28,7 +30,7 @@ printf %s "$2" >user/extensions/buildid
 # A file in its place keeps out embedded fonts, whose glyphs could spell other words than the text holds.
 : >user/temp/embeddedfonts
 # On a path it would find GnuPG, which it starts five times, and perhaps another Python to take the library from.
-PATH=/nowhere exec "$3" '-env:UserInstallation=$SYSUSERHOME' --headless --norestore --nolockcheck service:inkout.Server
+PATH=/nowhere exec "$3" "-env:UserInstallation=$TMPDIR_URL" --headless --norestore --nolockcheck service:inkout.Server
 """
 
 
@@ -58,7 +60,8 @@ def libreoffice() -> WarmChild:
         "SAL_USE_VCLPLUGIN": "svp",
         "URE_MORE_SERVICES": f"${{.override:$URE_BOOTSTRAP:URE_MORE_SERVICES}} {(SERVER / 'server.rdb').as_uri()}",
     }
-    return WarmChild(["/bin/sh", "-c", LAUNCHER, "inkout-office", *arguments], folders, environment)
+    command = ["/bin/sh", "-c", LAUNCHER, "inkout-office", *arguments]
+    return WarmChild(command, folders, environment, most_calls=MOST_CONVERSIONS)
 
 
 def _home() -> Path | None:

@@ -70,6 +70,12 @@ def test_a_broken_child_is_replaced_and_never_quoted(child, action):
     assert ask(child, "scratch") != scratch
 
 
+def test_a_child_is_replaced_after_its_last_call(child):
+    child._most_calls = 2
+    first, second, third = (ask(child, "scratch") for _ in range(3))
+    assert first == second != third
+
+
 def test_memory_is_capped(child):
     assert ask(child, "allocate", 10**9) == 10**9
     with pytest.raises(Refused, match="memory"):
