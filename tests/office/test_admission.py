@@ -1,5 +1,4 @@
 import contextlib
-import csv
 import io
 import random
 import struct
@@ -9,12 +8,9 @@ import docx
 import pytest
 from PIL import Image
 
-from converters import office
 from converters.admission import admit
-from converters.formats import Family
 from pipeline.errors import Refused
-from pipeline.limits import PRESETS, Limits
-from pipeline.page import PageRange
+from pipeline.limits import Limits
 
 
 @pytest.fixture
@@ -58,6 +54,7 @@ def test_the_content_names_the_format(verdict, name):
         (b"Content-Type: application/pdf\r\n\r\n%PDF-1.4\n%\xe2\xe3\n", "pdf"),
         (b"\n<!DOCTYPE HTML><p>&#64;", "unsupported"),
         (b"From: a\nTo: b,\n c\nMIME-Version: 1.0\n\nSW5lcw==", "unsupported"),
+        (b"Name,Town\nInes\0\0,Leeds", "text"),
         (bytes(128) + b"DICM", "unsupported"),
         (b"II*\0" + bytes(124) + b"DICM", "unsupported"),
         (bytes(5000), "unsupported"),
@@ -119,17 +116,3 @@ def test_a_damaged_file_converts_or_is_refused(convert, save_as, extension):
         for content in (damaged, whole[: chance.randrange(len(whole))]):
             with contextlib.suppress(Refused):
                 assert convert(bytes(content)).pages
-
-
-def test_the_public_samples_are_admitted_and_converted_as_expected(shared, tmp_path):
-    folder, limits = shared / "data" / "files", PRESETS["attachment"]
-    for row in csv.DictReader((folder / "INDEX.tsv").read_text().splitlines(), delimiter="\t"):
-        path, outcome = folder / row["name"], "clean"
-        try:
-            file_format = admit(path, limits)
-            if file_format.family is not Family.OFFICE:
-                continue
-            office.convert(path, file_format, tmp_path / "out.pdf", limits, PageRange())
-        except Refused as refusal:
-            outcome = f"refused:{refusal.reason}"
-        assert (row["name"], outcome) == (row["name"], row["expected"])

@@ -71,7 +71,12 @@ def test_zeros_that_pad_a_value_are_dropped(convert):
 
 
 def test_empty_rows_do_not_count_towards_the_page_limit(convert):
-    assert convert(b"Name;Town\nInes;Leeds\n" + b";\n" * 5000, pages=1).text.split() == ["Name", "Town", "Ines", "Leeds"]
+    assert convert(b"Name;Town\nInes;Leeds\n" + b";\n" * 5000, pages=1).text.split() == [
+        "Name",
+        "Town",
+        "Ines",
+        "Leeds",
+    ]
 
 
 def test_markdown_stays_as_it_was_typed(convert):

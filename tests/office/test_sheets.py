@@ -172,6 +172,17 @@ def test_a_patch_over_a_cell_still_covers_it_once_the_column_is_wider(convert):
     assert covered.strip() == person(1)[1]
 
 
+def test_a_patch_stays_on_its_picture_when_the_columns_under_them_grow(convert):
+    book = workbook(person(1))
+    for size, cell in (((300, 100), "A3"), ((40, 20), "C4")):
+        picture = io.BytesIO()
+        Image.new("RGB", size).save(picture, "PNG")
+        book.active.add_image(Picture(picture), cell)
+    picture, patch = (image.get_bounds() for image in convert(book).pdf[0].get_objects([3]))
+    assert picture[0] < patch[0] < patch[2] < picture[2]
+    assert (patch[0] - picture[0]) / (picture[2] - picture[0]) == pytest.approx(128 / 300, abs=0.07)
+
+
 @pytest.mark.parametrize("rows", [150, 1000])
 def test_a_long_sheet_is_refused_before_export(convert, rows):
     with pytest.raises(Refused) as refusal:
