@@ -1,6 +1,7 @@
 """Runs the commands, environments and health checks of docker-compose.yml as plain processes.
 
-Each is held as its container would be: not root, no capabilities, no new namespaces, and only its volumes to write to.
+Where bubblewrap works, each is held as its container would be: not root, no capabilities, no new namespaces, and only
+its volumes to write to.
 """
 
 import os
@@ -49,7 +50,7 @@ def locked_down(service):
     for volume in service["volumes"]:
         (folder := Path(volume.partition(":")[2])).mkdir(exist_ok=True)
         options += ["--bind", folder, folder]
-    return ["bwrap", *options, "--", *service["command"]]
+    return ["bwrap", *options, "--", *service["command"]] if sandbox.works("bubblewrap") else service["command"]
 
 
 def environment_of(service):
@@ -73,7 +74,7 @@ def test_every_service_is_locked_down():
         assert name == "api" or service["networks"] == ["inside"]
 
 
-@pytest.mark.skipif(not all(map(sandbox.works, ["landlock", "bubblewrap"])), reason="needs Landlock and bubblewrap")
+@pytest.mark.skipif(not sandbox.works("landlock"), reason="the containers need Landlock")
 def test_the_commands_turn_dropped_files_into_artifacts(tmp_path):
     with ExitStack() as stack:
         for name, service in services_on_this_machine(tmp_path).items():

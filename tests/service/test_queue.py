@@ -178,6 +178,13 @@ def test_a_job_has_a_deadline_and_then_expires(tmp_path):
         until(lambda: not list((service.home / "spool").iterdir()))
 
 
+@pytest.mark.parametrize("command", ["serve", "worker"])
+def test_a_wrong_setting_is_named_and_no_password_shown(service, command):
+    env = service.env | {"INKOUT_HOME": f"{service.home}2", "INKOUT_REDIS_URL": "http://:swordfish@localhost"}
+    run = subprocess.run([*INKOUT, command], env=env, capture_output=True, text=True, check=False)
+    assert (run.returncode, "INKOUT_REDIS_URL" in run.stderr, "swordfish" in run.stderr) == (2, True, False)
+
+
 @pytest.fixture
 def job(tmp_path):
     return Spool(tmp_path).admit(note(tmp_path / "letter.pdf", 1, pages=9).path, Options(), tmp_path / "out")

@@ -42,6 +42,7 @@ class Driver:
         self._deadline_s = deadline_s
         self._on_end = on_end
         self._stopping = threading.Event()
+        self._was_well = True
 
     def add(self, job: Job) -> None:
         self.open[job.id] = OpenJob(job, time.monotonic(), Future())
@@ -76,7 +77,9 @@ class Driver:
             try:
                 self._listen()
             except Exception as error:
-                log.warning("Jobs wait, since the queue or the spool is out of reach (%s).", type(error).__name__)
+                if self._was_well:
+                    log.warning("Jobs wait, since the queue or the spool is out of reach (%s).", type(error).__name__)
+                self._was_well = False
                 self._stopping.wait(CHECK_EVERY_S)
 
     def _listen(self) -> None:
@@ -85,6 +88,7 @@ class Driver:
             while not self._stopping.is_set():
                 started = time.thread_time()
                 self._check_all()
+                self._was_well = True
                 until = time.monotonic() + max(CHECK_EVERY_S, REST_PER_CHECK * (time.thread_time() - started))
                 while (left := until - time.monotonic()) > 0 and not self._stopping.is_set():
                     message = endings.get_message(timeout=left)

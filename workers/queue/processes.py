@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from converters.runner import WATCHDOG, active_sandbox
+from converters.tuning import TUNED_FOR_PAGES
 from pipeline.errors import UsageError
 from pipeline.home import home_folder
 from workers.local import CORES
@@ -60,7 +61,7 @@ class Program:
             self._keeper.join()
 
     def _start(self) -> None:
-        env = {name: value for name, value in os.environ.items() if not name.startswith("CELERY_")}
+        env = {name: value for name, value in os.environ.items() if not name.startswith("CELERY_")} | TUNED_FOR_PAGES
         # Celery's warning about root is for pickled messages.
         env |= {"INKOUT_HOME": str(home_folder()), "PYTHONWARNINGS": "ignore:You're running the worker with superuser"}
         self._process = subprocess.Popen(
