@@ -31,7 +31,7 @@ def find_faces(grey: Raster, tones: Tones, turns: int) -> list[Box]:
         back = shifting(area.left, area.top) @ np.linalg.inv(turning(patch.shape, turns))
         for found in _faces_in(np.rot90(patch, turns), is_photo=bool(tones.photos[mass.slices].any())):
             face = moved(found, back)
-            if all(face.within(other).area < 0.6 * min(face.area, 2 * other.area) for other in faces):
+            if all(face.within(other).area < 0.5 * min(face.area, other.area) for other in faces):
                 faces.append(face)
     return faces
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import unicodedata
 from functools import cache
 from itertools import groupby
@@ -12,14 +13,16 @@ import numpy as np
 
 from converters.looking.raster import Raster
 from converters.looking.spelling import likeliest_word
+from pipeline.detection.words import is_common
 
 LANGUAGES = ("Latin",)
 MODEL = Path(__file__).parent / "model" / "latin.onnx"
 STRIP_HEIGHT_PX, BASELINE_PX, CAPITAL_PX, MARGIN_PX = 36, 27, 21, 9
-SQUEEZE = 0.9
+SQUEEZE = 0.96
 """Time goes by a strip's length."""
 PIXELS_A_STEP = 3
 SURE, FAIR = 0.85, 0.6
+_NAME_WITH_L_FOR_I = re.compile(r"l(?:([bdglmnrstvz])|[aou][a-z])[a-z]{0,12}(?=\W*$)")
 LOOK_ALIKES = str.maketrans("0i1|", "olll")
 
 
@@ -69,6 +72,9 @@ def _guess(signs: list[_Sign], chances: Raster, strangeness: Raster, literally: 
         # Any two or three letters are close to some word, and a name is best left as it was read.
         if odds > (0.3 if len(word) < 3 or not word.islower() else 0.02 if len(word) < 5 else 0):
             text, confidence = text[:start] + word + text[end:], max(confidence, SURE if len(word) > 3 else FAIR)
+    if not literally and (name := _NAME_WITH_L_FOR_I.match(text)) and (name[1] or not is_common(name[0])):
+        # Many fonts draw both alike, and the detector looks for a name's capital.
+        text = f"I{text[1:]}" if name[1] or chances[first, _load()[1].index("I")] > 0.002 else text
     left, right = (first + 0.5) * PIXELS_A_STEP, (last + 0.5) * PIXELS_A_STEP
     return Guess(text, left, right, confidence, float(strangeness[first : last + 1].mean()))
 

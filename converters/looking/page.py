@@ -81,7 +81,8 @@ def _words(read: ReadLine, usual_height: float, to_page: Raster, to_level: Raste
         left, _, right, _ = word.box
         # At the line's full height, so that a black box does not show which letters are tall.
         box = word.box.joined(Box(left, round(base - line.height), right, round(base + 0.2 * line.height)))
-        level = moved(Box(left, top, right, bottom), to_level)
+        # With the blank sides that letters have in a text layer, or a typewriter's spaces would part cells.
+        level = moved(Box(left, top, right, bottom).grown(round(0.16 * height), 0), to_level)
         words.append(
             Word(word.text, moved(box, to_page), level, flow, round(word.confidence, 2), steps=_steps(box, to_page))
         )

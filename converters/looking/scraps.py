@@ -30,7 +30,9 @@ class Scrap:
 def unread_among(scraps: list[Scrap], unread_words: list[Box], sheet: Sheet) -> list[Box]:
     """What must be covered. A scrap that was read comes into doubt where its neighbours are."""
     step = sheet.size / CELLS_A_SIZE
-    cells = _cells([scrap.box for scrap in scraps] + unread_words, sheet)
+    # Letters that are written into boxes stand far apart.
+    reaches = [scrap.box.grown(scrap.in_doubt * min(scrap.box.height, int(1.5 * sheet.size)), 0) for scrap in scraps]
+    cells = _cells(reaches + unread_words, sheet)
     _, crowd_at = cv2.connectedComponents(cv2.dilate(cells, np.ones((3, 3), np.uint8)))
     crowds: defaultdict[int, list[Scrap]] = defaultdict(list)
     for scrap in scraps:
@@ -65,7 +67,7 @@ def _cells(boxes: list[Box], sheet: Sheet) -> Raster:
     step = sheet.size / CELLS_A_SIZE
     cells = np.zeros((int(len(sheet.strength) / step) + 1, int(sheet.strength.shape[1] / step) + 1), np.uint8)
     for left, top, right, bottom in boxes:
-        cells[int(top / step) : int(bottom / step) + 1, int(left / step) : int(right / step) + 1] = 255
+        cells[int(top / step) : int(bottom / step) + 1, max(int(left / step), 0) : int(right / step) + 1] = 255
     return cells
 
 

@@ -11,6 +11,7 @@ LEAST_FOR_NUMBERS = 0.6
 STEEPEST_SLOPE = 0.1
 """A steeper line belongs to a stamp or a note, whose words would not come out in their order."""
 LARGEST_SMALL_PRINT = 1.6
+ODD = 0.12
 MOSTLY_UNREAD = 0.5
 PUNCTUATION = ".,;:!?()[]\"'“”„‘’"
 
@@ -19,6 +20,12 @@ def doubts(words: list[Seen], line: Line, size: float) -> list[bool]:
     """For each word, whether it is in doubt."""
     is_small = line.height < LARGEST_SMALL_PRINT * size
     unread = [not _is_read(word) and not (is_small and _is_worn_print(word)) for word in words]
+    if not is_small:
+        # A neat hand reads almost like print, but is larger.
+        unread = [
+            doubt or (word.strangeness > ODD and not _is_everyday(word))
+            for word, doubt in zip(words, unread, strict=True)
+        ]
     widths = [word.box.width for word in words]
     share = sum(width for width, doubt in zip(widths, unread, strict=True) if doubt) / max(sum(widths), 1)
     if share > MOSTLY_UNREAD or line.slope > STEEPEST_SLOPE:
@@ -27,8 +34,9 @@ def doubts(words: list[Seen], line: Line, size: float) -> list[bool]:
     pairs = [(index, index + 1) for index in range(len(words) - 1)]
     for source, target in pairs + [pair[::-1] for pair in reversed(pairs)]:
         left, right = words[min(source, target)], words[max(source, target)]
-        is_close = right.box.left - left.box.right < 1.5 * line.height
-        unread[target] |= unread[source] and is_close and _could_go_on(words[source], words[target])
+        gap = (right.box.left - left.box.right) / line.height
+        is_one_word = gap < (0.5 if "@" in words[source].text else 0.18) and not _is_worn_print(words[target])
+        unread[target] |= unread[source] and (is_one_word or (gap < 1.5 and _could_go_on(words[source], words[target])))
     return unread
 
 
@@ -58,7 +66,8 @@ def _could_go_on(unread: Seen, word: Seen) -> bool:
 
 
 def _is_harmless(word: Seen) -> bool:
-    return _is_everyday(word) or (word.strangeness < 0.3 and word.text.endswith(":"))
+    is_print = word.strangeness < ODD
+    return (_is_everyday(word) and (is_print or word.letters > 2)) or (is_print and word.text.endswith(":"))
 
 
 def _is_everyday(word: Seen) -> bool:
