@@ -19,6 +19,8 @@ TELLING_LENGTH = 20
 """A shorter sentence could be anyone's, so it counts only between two longer ones."""
 OPENING = 60
 """A sentence that Hermes fills in, with a date say, counts up to that place if it agrees for so long."""
+FOOTER = re.compile(r"Conversation started: \w+, \w+ \d+, \d+(?:\n(?:Session ID|Model|Provider): \S+$)*", re.MULTILINE)
+"""The end of the system prompt, where a model called Claude is no person."""
 LONGEST_TEXT = 200_000
 """What is longer is a picture or a file."""
 
@@ -63,7 +65,7 @@ def _texts(holder: object) -> Iterator[str]:
 
 @lru_cache(maxsize=1024)
 def _passages(text: str) -> list[str]:
-    passages = []
+    passages = FOOTER.findall(text)
     for is_own, run in groupby(SENTENCE.finditer(text), lambda sentence: sentence[0].rstrip() in _sentences):
         if not is_own:
             passages += [own for said in run if (own := _by_opening.get(said[0][:OPENING])) and own in said[0]]

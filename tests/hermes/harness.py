@@ -85,6 +85,9 @@ class Hermes:
             "plugins": {"enabled": ["witness", "inkout"] if plugin else ["witness"]},
             "display": {"streaming": False, "busy_input_mode": "queue"},
             "security": {"tirith_enabled": False, "allow_lazy_installs": False},
+            # A review in the background would take replies from the script.
+            "skills": {"creation_nudge_interval": 0},
+            "memory": {"nudge_interval": 0},
             "model_catalog": {"enabled": False},
         }
         self._saved = None

@@ -101,8 +101,6 @@ def test_pictures_references_subagents_compression_releases_and_trust(hermes, pr
     hermes.set("model.supports_vision", False)
     hermes.set("auxiliary.vision", {"provider": "custom:mock", "model": "seeing"})
     hermes.set("compression", {"protect_first_n": 0, "protect_last_n": 2, "target_ratio": 0.1})
-    hermes.set("skills.creation_nudge_interval", 0)
-    hermes.set("memory.nudge_interval", 0)
     with hermes.terminal() as chat:
         attach_without_vision(chat, hermes, provider)
         delegate(chat, hermes, provider)

@@ -135,6 +135,18 @@ def test_a_coding_run_meets_no_stop_and_harms_no_file(hermes, provider):
     assert [part for part in ("Kolbe", "Sandt", KEY[-4:] + '\\"', PASSWORD, "Vq7x") if part in sent(provider)] == []
 
 
+def test_hermes_own_words_arrive_even_under_the_strict_policy(hermes, provider):
+    hermes.set(SETTINGS, {"policy": "strict"})
+    hermes.chat("Please call Mr Hermes Mark about it.")
+
+    body = provider.requests[0].body
+    system, asked = (message["content"] for message in body["messages"])
+    assert asked == "Please call Mr [PERSON_1] about it."
+    assert system.startswith("You are Hermes Agent, an intelligent AI assistant created by Nous Research.")
+    assert re.search(r"https://hermes-agent.*Conversation started: \w+day.*Model: mock", system, re.DOTALL)
+    assert re.findall(r".{30}\[[A-Z]+_\d+\]", json.dumps(body["tools"])) == []
+
+
 def test_real_values_go_only_where_they_stay_on_this_machine(hermes, provider):
     (hermes.cwd / "contacts.yaml").write_text(CONTACTS)
     (hermes.cwd / "settings.toml").write_text(PROJECT["settings.toml"])
@@ -161,7 +173,6 @@ def test_real_values_go_only_where_they_stay_on_this_machine(hermes, provider):
             marker=use("write_file", path="settings.toml", content=settings.replace("= 2", "= 3")),
             blot=use("write_file", path="settings.toml", content=re.sub("github_token.*\n", "", settings)),
             release=use("terminal", command="hermes inkout allow PERSON please"),
-            delegated=use("delegate_task", goal=f"Greet {corin} in a file."),
         )
         provider.script += [*steps.values()]
         return provider.script.pop(0)
