@@ -47,7 +47,8 @@ class Doorkeeper(unohelper.Base, XInteractionHandler):  # type: ignore[misc]
     asked_for_password = False
 
     def handle(self, request: Any) -> None:
-        self.asked_for_password |= "Password" in type(request.getRequest()).__name__
+        # Python cannot read the question itself, only the answers on offer.
+        self.asked_for_password |= any(hasattr(answer, "setPassword") for answer in request.getContinuations())
 
 
 def convert(context: Any, source: Path, target: Path, order: Order) -> set[str]:

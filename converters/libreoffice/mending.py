@@ -16,6 +16,7 @@ SHEETS = re.compile(r"(?i)xl/worksheets/[^/]+\.xml")
 STYLES = "word/styles.xml"
 # LibreOffice rounds such a height to nothing, and then takes the default. One point is still too low to be shown.
 NO_HEIGHT = re.compile(rb' ht="0(\.\d*)?"(?=[^<>]*>)')
+LINKED_PICTURE = re.compile(rb":blip [^<>]*:link=")
 TABLE_STYLE = re.compile(rb'<w:style w:type="table"( w:customStyle="1")? w:styleId="([^"]*)">')
 STYLE_IN_USE = re.compile(rb""":(?:tblStyle|basedOn)\s[^<>"']*["']([^<>"']*)""")
 LATENT_STYLES = re.compile(rb"<w:lsdException [^<>]*/>")
@@ -48,7 +49,7 @@ def _mend_package(path: Path) -> set[str]:
                 seen, kinds = without_unseen(xml)
             except ExpatError:
                 raise TurnedDown("corrupt") from None
-            left_out |= kinds
+            left_out |= kinds | ({"linked content"} if LINKED_PICTURE.search(xml) else set())
             if seen != xml:
                 changed[name] = seen
         for name in filter(SHEETS.fullmatch, package.namelist()):

@@ -3,8 +3,11 @@ import io
 import random
 import struct
 import zipfile
+from pathlib import Path
 
 import docx
+import openpyxl
+import pptx
 import pytest
 from PIL import Image
 
@@ -104,11 +107,36 @@ def test_a_member_that_lies_about_its_size_is_refused(verdict):
     assert verdict(bytes(bomb), zip_expanded_bytes=10**6) == "corrupt"
 
 
-@pytest.mark.parametrize("extension", ["docx", "doc", "odt", "rtf"])
-def test_a_damaged_file_converts_or_is_refused(convert, save_as, extension):
+def letter():
     document = docx.Document()
     document.add_paragraph("Plain words stay.")
-    whole, chance = save_as(document, "docx", extension).read_bytes(), random.Random(extension)
+    return document
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Plain", "words", 3])
+    return book
+
+
+def slides():
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = "Plain words"
+    return deck
+
+
+@pytest.mark.parametrize("name", ["password.doc", "password.xls"])
+def test_an_old_file_that_needs_a_password_is_refused_as_such(convert, name):
+    with pytest.raises(Refused, match="needs a password"):
+        convert(Path(__file__).parent / "samples" / name)
+
+
+@pytest.mark.parametrize(
+    ("make", "saved_as", "extension"),
+    [(letter, "docx", "doc"), (letter, "docx", "rtf"), (workbook, "xlsx", "xls"), (slides, "pptx", "pptx")],
+)
+def test_a_damaged_file_converts_or_is_refused(convert, save_as, make, saved_as, extension):
+    whole, chance = save_as(make(), saved_as, extension).read_bytes(), random.Random(extension)
     for _ in range(4):
         damaged = bytearray(whole)
         for _ in range(chance.randint(1, 20)):

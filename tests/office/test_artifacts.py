@@ -144,7 +144,7 @@ def test_titles_empty_rows_and_a_second_table_keep_their_places(sanitize):
     title = "All members of staff at the northern site, as they were counted last quarter"
     book = workbook([title], [], HEADER, staff(1), [], staff(2), [], ["Stock"], ["Item", "Price"], ["a | *b*", 2.5])
     book.active.title = "Northern"
-    book.create_sheet("Second")["A1"] = "more"
+    book.create_sheet("Second")["A1"] = "a few more words"
     result = sanitize(book)
     assert result.tables == [masked(1, 2), [["Item", "Price"], ["a | *b*", "2.5"]]]
     order = ["## Northern", "All members of staff", "| Team", "Stock", "| Item", "## Second"]

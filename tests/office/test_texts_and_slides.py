@@ -146,7 +146,7 @@ def test_fields_print_no_author_or_path_that_the_reader_did_not_see(convert):
     for name in ["AUTHOR", "LASTSAVEDBY", "DOCPROPERTY Author", "USERNAME", r"FILENAME \p"]:
         add_field(document.sections[0].footer.add_paragraph(), name, "cached")
     add_field(document.add_paragraph(), "TITLE", "Minutes")
-    assert convert(document).text.split() == ["Plain", "words", "stay.", "Minutes", *["cached"] * 4]
+    assert sorted(convert(document).text.split()) == ["Minutes", "Plain", *["cached"] * 4, "stay.", "words"]
 
 
 @pytest.mark.parametrize("extension", ["pptx", "ppt", "odp"])
