@@ -36,7 +36,8 @@ bench: test-programs .venv/installed .venv-hermes/installed build/spacy
 # Trains the tagger again (docs/model-card.md): make model DATA=folder
 model: build/training
 	$(INSTALL) --python $</bin/python --requirement training/requirements.txt
-	$</bin/python -m training '$(DATA)' $</downloads pipeline/detection/model
+	$</bin/python -m training '$(DATA)' $</downloads $</model
+	cp $</model/* pipeline/detection/model
 
 build/training: | .venv/installed
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@.partial/downloads --channel conda-forge --no-deps \

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 from random import Random
+from zlib import crc32
 
 import msgspec
 
@@ -30,7 +31,7 @@ def gather_sentences(data: Path, downloads: Path, seed: int) -> Sentences:
     by_authors = [sentence for language in LANGUAGES for sentence in sentences[language]]
     teacher = cache(lambda: Teacher().learn(by_authors, Random(seed)))
     for name, texts in unlabelled.items():
-        kept = downloads / f"model-labelled-{name}.json"
+        kept = downloads / f"model-labelled-{name}-{crc32(msgspec.json.encode(texts)):08x}.json"
         if not kept.exists():
             kept.write_bytes(msgspec.json.encode(list(teacher().label(texts))))
         labelled = msgspec.json.decode(kept.read_bytes(), type=list[Passage])
