@@ -26,8 +26,8 @@ def find_codes(grey: Raster, ink: Raster, size: float) -> list[Box]:
 
 def _decoded(grey: Raster, area: Box, formats: zxingcpp.BarcodeFormat) -> list[Box]:
     corner = max(area.left, 0), max(area.top, 0)
-    boxes = []
-    for code in zxingcpp.read_barcodes(np.ascontiguousarray(grey[area.slices]), formats, return_errors=True):
+    patch, boxes = np.ascontiguousarray(grey[area.slices]), []
+    for code in zxingcpp.read_barcodes(patch, zxingcpp.BarcodeFormats(formats), return_errors=True):
         at = code.position
         points = [(point.x, point.y) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
         # A row of letters can pass for a damaged bar code, but not for the three eyes of a QR code.

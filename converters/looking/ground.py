@@ -28,7 +28,7 @@ def ground_of(grey: Raster, size: float) -> Raster:
     if not fields.any():
         return paper
     distance, nearest = cv2.distanceTransformWithLabels(~fields, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
-    tone = cv2.medianBlur(coarse[fields > 0].take(nearest - 1), int(size / STEP) | 1)
+    tone = cv2.medianBlur(coarse[fields > 0].take(np.asarray(nearest - 1, np.int32)), int(size / STEP) | 1)
     dark = opened(grey, stroke, stroke)
     middle = cv2.addWeighted(_halved(paper), 0.5, _halved(dark), 0.5, 0)
     ground = np.where(_doubled(cv2.compare(tone, middle, cv2.CMP_LT), grey), dark, paper)

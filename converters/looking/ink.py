@@ -72,7 +72,7 @@ def _without_wash(strength: Raster, size: float) -> Raster:
     coarse = strength[::step, ::step].copy()
     wash = opened(coarse, 3, 3)
     wash &= ~over(wash, STRONGEST_WASH) & over(wash, FAINTEST_INK) & over(spread(coarse, 15, 15), 2 * STRONGEST_WASH)
-    if not cv2.countNonZero(wash):
+    if not wash.any():
         return strength
     return cv2.subtract(strength, cv2.resize(spread(wash, 3, 3), strength.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
@@ -88,4 +88,4 @@ def _has_edges_of_hue_alone(pixels: Raster, size: float) -> bool:
         cv2.morphologyEx(image, cv2.MORPH_GRADIENT, rectangle(5, 5))
         for image in (sample, cv2.transform(sample, COLOUR_WEIGHTS))
     )
-    return cv2.countNonZero(over(grey_of(in_colour), 45) & ~over(in_grey, 25)) > size**2
+    return bool(np.count_nonzero(over(grey_of(in_colour), 45) & ~over(in_grey, 25)) > size**2)

@@ -68,4 +68,4 @@ def _crowding(middles: Raster, tilts: Raster, fans: Raster) -> Raster:
     length = bins.max() + 3
     counts = np.bincount((bins + 1 + length * np.arange(len(bins))[:, None]).ravel(), minlength=length * len(bins))
     smooth = np.convolve(counts, (1, 2, 1), "same").reshape(-1, length)
-    return np.square(smooth).sum(axis=1)
+    return np.asarray(np.square(smooth).sum(axis=1))

@@ -57,7 +57,7 @@ def find_lines(boxes: Raster, pieces: Raster, size: float) -> list[Line]:
 
     def claimants(numbers: Raster | list[int], depth: float) -> Raster:
         left, top, right, bottom = boxes[numbers].T / step
-        return claims[(top + depth * (bottom - top)).astype(int), ((left + right) / 2).astype(int)]
+        return np.asarray(claims[(top + depth * (bottom - top)).astype(int), ((left + right) / 2).astype(int)])
 
     lines: list[Line] = []
     for trail in trails:

@@ -42,7 +42,8 @@ def _look_at(pixels: Pixels, patch: Box, languages: tuple[str, ...], reading: Re
         middle = moved(patch, turning(pixels.shape, turns))
         height, width = reader.sheets[turns].strength.shape
         to_middle = shifting((middle.left + middle.right) / 2, (middle.top + middle.bottom) / 2)
-        return to_middle @ np.diag([1 / prepared.scale, 1 / prepared.scale, 1]) @ shifting(-width / 2, -height / 2)
+        unscaling: Raster = np.diag([1 / prepared.scale, 1 / prepared.scale, 1])
+        return np.asarray(to_middle @ unscaling @ shifting(-width / 2, -height / 2))
 
     def cover(boxes: list[Box], turns: int) -> None:
         # Blur and the working copy's threshold leave a faint rim around each stroke.

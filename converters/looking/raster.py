@@ -28,6 +28,10 @@ def rectangle(width: float, height: float) -> Raster:
     return np.ones((int(height) | 1, int(width) | 1), np.uint8)
 
 
+def transposed(image: Raster) -> Raster:
+    return cv2.transpose(image)
+
+
 def box_around(points_or_mask: Raster) -> Box:
     left, top, width, height = cv2.boundingRect(points_or_mask)
     return Box(left, top, left + width, top + height)
@@ -36,7 +40,7 @@ def box_around(points_or_mask: Raster) -> Box:
 def outlines_of(mask: Raster) -> list[Raster]:
     """One for each connected piece of the mask, also for those that lie inside another."""
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    return [outlines[index] for index in np.flatnonzero(family[0, :, 3] < 0)] if outlines else []
+    return [outlines[index] for index in np.flatnonzero(family[0, :, 3] < 0).tolist()] if outlines else []
 
 
 def boxes_of(mask: Raster) -> list[Box]:

@@ -3,7 +3,18 @@
 import cv2
 import numpy as np
 
-from converters.looking.raster import Raster, box_around, boxes_of, closed, opened, over, rectangle, scaled, spread
+from converters.looking.raster import (
+    Raster,
+    box_around,
+    boxes_of,
+    closed,
+    opened,
+    over,
+    rectangle,
+    scaled,
+    spread,
+    transposed,
+)
 from pipeline.page import Box
 
 SHORTEST_RULE = 3.4
@@ -15,11 +26,11 @@ SLENDERNESS = 14
 
 def find_rules(mask: Raster, size: float) -> tuple[Raster, list[Box]]:
     """Return the pixels that belong to rules alone, and the rules."""
-    level, upright = _rules(mask, size), cv2.transpose(_rules(cv2.transpose(mask), size))
-    if not cv2.countNonZero(ruled := level | upright):
+    level, upright = _rules(mask, size), transposed(_rules(transposed(mask), size))
+    if not (ruled := level | upright).any():
         return ruled, []
     upright |= _posts(mask, level, size)
-    level |= cv2.transpose(_posts(cv2.transpose(mask), cv2.transpose(upright), size))
+    level |= transposed(_posts(transposed(mask), transposed(upright), size))
     ruled = spread(level, 1, 3) | spread(upright, 3, 1)
     # A stroke that goes on beyond a rule keeps the part where they cross.
     writing = opened(mask & ~ruled, 3, 1), opened(mask & ~ruled, 1, 3)

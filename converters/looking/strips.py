@@ -46,8 +46,8 @@ class Cutting:
     def ink_boxes(self, guesses: list[Guess]) -> list[Box]:
         """Shares out all the ink among the words, parting them at the widest gaps."""
         left, right = self.box.left, self.box.right
-        gaps = np.flatnonzero(np.diff(self.own.any(axis=0), prepend=True, append=True)).reshape(-1, 2) + self.box.left
-        gaps = gaps.tolist()
+        edges = np.flatnonzero(np.diff(self.own.any(axis=0), prepend=True, append=True)).reshape(-1, 2) + self.box.left
+        gaps = edges.tolist()
         cuts = [left, *(self._gap_between(gaps, *pair) for pair in pairwise(guesses)), right]
         cuts = np.maximum.accumulate(np.clip(cuts, left, right)).tolist()
         boxes = []
