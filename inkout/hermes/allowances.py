@@ -3,6 +3,7 @@
 import json
 import os
 from datetime import UTC, datetime
+from functools import partial
 
 from inkout.hermes.conversation import Conversation, Source
 from pipeline.errors import UsageError
@@ -29,7 +30,7 @@ def allow(conversation: Conversation, what: str, reason: str, user: str) -> list
         "reason": conversation.mask(reason, Source.AGENT),
     }
     # The record comes first, so that nothing is ever released without one.
-    with open(home_folder("hermes") / "audit.jsonl", "a", opener=lambda *given: os.open(*given, 0o600)) as log:
+    with open(home_folder("hermes") / "audit.jsonl", "a", opener=partial(os.open, mode=0o600)) as log:
         log.write(json.dumps(record) + "\n")
     conversation.grants.add(allowed=allowed)
     return allowed

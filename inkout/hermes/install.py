@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -32,10 +33,13 @@ class Installation(msgspec.Struct, frozen=True):
     def record(self) -> Path:
         return Path(self.hermes_home, "plugin-data", "inkout", "install.json")
 
+    @property
+    def options(self) -> list[str]:
+        """Given only the root folder, Hermes would switch to the profile that `hermes profile use` has chosen."""
+        return ["--profile", "default"] if Path(self.hermes_home, "active_profile").exists() else []
+
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        # Given only the root folder, Hermes would switch to the profile that `hermes profile use` has chosen.
-        pinned = ["--profile", "default"] if Path(self.hermes_home, "active_profile").exists() else []
-        return _run(self.program, *pinned, *arguments, HERMES_HOME=self.hermes_home)
+        return _run(self.program, *self.options, *arguments, HERMES_HOME=self.hermes_home)
 
 
 class Installations(msgspec.Struct):
@@ -78,7 +82,9 @@ def diagnose() -> Iterator[tuple[str, bool, str]]:
         yield "Hermes", True, "found, and not guarded. To guard it, run: inkout hermes install"
     for hermes in installations:
         fault = _fault(hermes)
-        remedy = f"Run: HERMES_HOME={hermes.hermes_home} inkout hermes install"
+        remedy = " ".join(
+            [f"Run: HERMES_HOME={shlex.quote(hermes.hermes_home)} inkout hermes install", *hermes.options]
+        )
         yield f"Hermes plugin in {hermes.hermes_home}", not fault, f"{fault}. {remedy}" if fault else "active"
 
 
