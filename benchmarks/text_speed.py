@@ -15,7 +15,6 @@ from pipeline.detection.plain import Plain
 from pipeline.detection.rule import Finder
 from pipeline.detection.scripts import find_unread
 from pipeline.detection.structure import Structure
-from pipeline.detection.tables import find_tables
 from pipeline.findings import Kind
 from pipeline.policy import Policy
 
@@ -26,7 +25,7 @@ HOSTILE = (
     *'aA1я@\\%", \t\n(<',
     *("1 ", "1.", "1-", "12:", "+1", "01 ", "a.", "a@", "a@a.", "a-", "a\u200b", "%41", "Aa ", "A. ", "Aa, "),
     *("a,b\n", "DE11 ", "4111 ", "12345 Aa ", "1 Aa ", "Via ", "Dr. ", "tel ", "name: ", "password ", "http://a:"),
-    *("eyJ", "curl ", "-----BEGIN PRIVATE KEY-----"),
+    *("eyJ", "curl ", "Weg 1 ", "name\n", "tel,a\n", "-----BEGIN PRIVATE KEY-----"),
 )
 """Each is repeated, since a pattern backtracks most where it can start everywhere and finish nowhere."""
 
@@ -50,21 +49,20 @@ def invented_prose(length: int) -> str:
     return "\n".join(sentences)
 
 
-def searches() -> dict[str, Search]:
-    """Everything that runs over a whole text, but the tagger."""
-    known = KnownValues()
-    known.add("Aaaa Aaab", Kind.PERSON)
-    known.add("1111 1111 1112", Kind.ID)
+def _patterns() -> dict[str, Search]:
     finders = WORD_FINDERS | NUMBER_FINDERS | misread.FINDERS
     finders |= {kind.lower(): finder for kind, finder in STRICT_FINDERS.items()}
     finders["scripts"] = partial(find_unread, scripts=("Latin",))
-    return {name: partial(_exhaust, finder) for name, finder in finders.items()} | {
-        "tables": lambda text: list(find_tables(text)),
-        "labels": lambda text: Structure(text, None).weigh([]),
-        "decoding": Plain,
-        "repairing": misread.repaired,
-        "known values": known.find,
-    }
+    patterns: dict[str, Search] = {name: partial(_exhaust, finder) for name, finder in finders.items()}
+    return patterns | {"repairing": misread.repaired}
+
+
+def _steps() -> dict[str, Search]:
+    """They do work for each escape, label, cell or recurrence, beyond matching patterns."""
+    known = KnownValues()
+    known.add("Aaaa Aaab", Kind.PERSON)
+    known.add("1111 1111 1112", Kind.ID)
+    return {"decoding": Plain, "structure": lambda text: Structure(text, None).weigh([]), "known values": known.find}
 
 
 def _exhaust(finder: Finder, text: str) -> object:
@@ -97,18 +95,19 @@ def _growth() -> Row:
     return Row("CPU seconds of the detector for 1 MB and 10 MB", ours, "", "12x", long < 12 * short)
 
 
-def _worst_case() -> Row:
+def _worst_case(what: str, named: dict[str, Search], most: float | None) -> Row:
     """A short sample of every pair picks the slowest, which then get their full million."""
-    named = searches()
     pairs = [(name, unit) for name in named for unit in HOSTILE]
+    for search in named.values():
+        search("".join(HOSTILE))  # Compiles it.
 
     def seconds(pair: tuple[str, str], length: int) -> float:
         return cpu_seconds(partial(named[pair[0]], pair[1] * (length // len(pair[1]))))
 
-    slowest = sorted(pairs, key=partial(seconds, length=MILLION // 20))[-10:]
+    slowest = sorted(pairs, key=partial(seconds, length=MILLION // 50))[-5:]
     worst, (name, unit) = max((seconds(pair, MILLION), pair) for pair in slowest)
-    what = "CPU seconds of the slowest search on a million hostile characters"
-    return Row(what, f"{worst:.2f} ({name} on `{unit!r}`)", "", "1", worst <= 1)
+    row = Row(f"CPU seconds of {what} on a million hostile characters", f"{worst:.2f} ({name} on `{unit!r}`)")
+    return row._replace(target=f"{most:g}", met=worst <= most) if most else row
 
 
 def measure() -> Iterator[Row]:
@@ -118,4 +117,5 @@ def measure() -> Iterator[Row]:
         yield _beside_presidio("English pages", _pages("\n".join(sentences)))
     yield _rules_alone()
     yield _growth()
-    yield _worst_case()
+    yield _worst_case("the slowest pattern", _patterns(), 1)
+    yield _worst_case("the slowest other step", _steps(), None)

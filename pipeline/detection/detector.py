@@ -48,7 +48,7 @@ class Detector:
         self._policy = policy
         self._tagger = Tagger(Path(policy.model) if policy.model else None)
         self._own_rules = OwnRules(policy)
-        self._finders = [*WORD_FINDERS.values(), partial(find_unread, scripts=policy.scripts)]
+        self._finders: list[Finder] = [*WORD_FINDERS.values(), partial(find_unread, scripts=policy.scripts)]
         self._finders += [finder for kind, finder in STRICT_FINDERS.items() if kind in policy.kinds]
         bare = [re.escape(bare_label(kind, policy)) for kind in Kind]
         self._placeholders = re.compile("|".join([placeholder_pattern(policy).pattern, *bare]))

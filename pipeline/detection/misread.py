@@ -120,10 +120,7 @@ class NearMisses:
         from rapidfuzz.distance import Levenshtein
 
         outline = _outline(word)
-        for known, kind in (
-            *self._by_edge.get(f"{outline[:EDGE]}-", ()),
-            *self._by_edge.get(f"-{outline[-EDGE:]}", ()),
-        ):
+        for known, kind in self._by_edge.get(f"{outline[:EDGE]}-", []) + self._by_edge.get(f"-{outline[-EDGE:]}", []):
             errors = 2 if len(known) > 8 and kind is Kind.PERSON else int(len(known) > SHORTEST or word[0].isupper())
             is_fused = len(known) > SHORTEST and known in outline
             if is_fused or Levenshtein.distance(outline, known, score_cutoff=errors) <= errors:

@@ -29,10 +29,10 @@ _NO_NAMES = frozenset(
     listed("""
     none, null, nil, true, false, undefined, unknown, n/a, na, tbd, yes, no, str, string, bytes, int, bool, boolean,
     any, optional, required, object, text, varchar, self, other, value, default, example, test, admin, anonymous,
-    redacted, hidden, same, total, unbekannt, keine, entfallt, summe, gesamt, sconosciuto, nessuno, totale, kollege, kollegin,
-    kollegen, oberarzt, oberarztin, chefarzt, chefarztin, rechtsanwalt, rechtsanwaltin, prasident, prasidentin,
-    vorsitzende, vorsitzender, minister, ministerin, burgermeister, direktor, president, presidente, chairman,
-    speaker, sindaco, direttore, giudice, madam, doktor, doctor
+    redacted, hidden, same, total, unbekannt, keine, entfallt, summe, gesamt, sconosciuto, nessuno, totale, kollege,
+    kollegin, kollegen, oberarzt, oberarztin, chefarzt, chefarztin, rechtsanwalt, rechtsanwaltin, prasident,
+    prasidentin, vorsitzende, vorsitzender, minister, ministerin, burgermeister, direktor, president, presidente,
+    chairman, speaker, sindaco, direttore, giudice, madam, doktor, doctor
     """)
 )
 

@@ -18,7 +18,7 @@ def find_unread(text: str, scripts: tuple[str, ...]) -> Iterator[Finding]:
     if foreign.search(text):
         for match in passage.finditer(text):
             if not all(map(_SYMBOL.fullmatch, regex.findall(r"[\p{L}\p{M}]+", match[0]))):
-                yield Finding(*match.span(), Kind.UNREAD)
+                yield Finding(match.start(), match.end(), Kind.UNREAD)
 
 
 @cache

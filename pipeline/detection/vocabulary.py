@@ -83,7 +83,8 @@ _OTHER_HOLDERS = """
     identification, identifikations, id card, ausweis, pass, membership, beitrags, vertrags, driver, routing,
     registration, fahrgestell, sozial versicherungs, kranken versicherungs, renten versicherungs, voter, medicaid,
     group, file, dossier, loan, darlehens, befund, labor, histo, histologie, einsende, eingangs, proben, specimen,
-    accession, encounter, admission, referto, ricovero, nosologico, utente, bg, zahler, sozial vers, vertrag, fuhrerschein
+    accession, encounter, admission, referto, ricovero, nosologico, utente, bg, zahler, sozial vers, vertrag,
+    fuhrerschein
 """
 _NUMBER_AFTER = "number, no, nr, num, nummer, id, id nr, id no, id number, ref, reference, identifier"
 _NUMBER_BEFORE = "numero, numero di, numero del, numero della, n, nr, num, codice, cod, id"
@@ -140,16 +141,16 @@ _LABELS = {
         geburts datum und ort, geburts ort und datum, data e luogo di nascita
     """,
     Label.ID: """
-        ssn, npi, versicherten karte, ss no, group no, social security, national insurance, nino, utr, itin, ein no, ein number, mrn, medicare,
-        passport, driver license, drivers license, driver s license, driver s licence, drivers licence,
-        driving licence, driving license, identity card, id number, id no, id nr, sort code, number plate,
-        license plate, licence plate, plate, vehicle registration, vin, imei, reise pass, personal ausweis, ausweis,
-        fuhrerschein, kennzeichen, akten zeichen, fall zahl, geschafts zeichen, steuer identifikations nummer,
-        ust id nr, ahv, avs, sv nr, svn, kvnr, piz, codice fiscale, cod fisc, fiscal code, tax code, partita iva,
-        p iva, passaporto, carta d identita, carta di identita, documento d identita, tessera sanitaria, matricola,
-        targa, targato, targata, our ref, your ref, our reference, your reference, unser zeichen, ihr zeichen,
-        mein zeichen, docket, reference number, reference no, ref no, referenz nummer, svnr, dl no, dl number, reg no,
-        steuer id
+        ssn, npi, versicherten karte, ss no, group no, social security, national insurance, nino, utr, itin, ein no,
+        ein number, mrn, medicare, passport, driver license, drivers license, driver s license, driver s licence,
+        drivers licence, driving licence, driving license, identity card, id number, id no, id nr, sort code,
+        number plate, license plate, licence plate, plate, vehicle registration, vin, imei, reise pass,
+        personal ausweis, ausweis, fuhrerschein, kennzeichen, akten zeichen, fall zahl, geschafts zeichen,
+        steuer identifikations nummer, ust id nr, ahv, avs, sv nr, svn, kvnr, piz, codice fiscale, cod fisc,
+        fiscal code, tax code, partita iva, p iva, passaporto, carta d identita, carta di identita,
+        documento d identita, tessera sanitaria, matricola, targa, targato, targata, our ref, your ref, our reference,
+        your reference, unser zeichen, ihr zeichen, mein zeichen, docket, reference number, reference no, ref no,
+        referenz nummer, svnr, dl no, dl number, reg no, steuer id
     """,
     Label.PASSWORD: """
         pass word, passwd, pwd, pw, pass phrase, pass code, pass wort, kenn wort, parola d ordine, db pass, smtp pass,

@@ -9,6 +9,17 @@ from pipeline.detection import names
 from pipeline.detection.rule import pattern
 from pipeline.detection.words import is_common, listed
 
+WEIGHTS = {
+    # For a rare word, and for an everyday one.
+    "within a sentence": (16, 8),
+    "in a heading": (16, 1),
+    "opens a sentence": (8, 1 / 2),
+    "needs its capital anyway": (1, 1 / 2),
+    "lower case": (2, 1 / 6),
+    "German noun": (1 / 2, 1 / 2),
+    "German, no name": (1 / 8, 1 / 8),
+}
+
 _SELDOM_NAMES = frozenset(
     listed("""
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed, thu, fri, sat, sun, hi, hey, hello,
@@ -31,12 +42,9 @@ def weight_of(token: re.Match[str]) -> float:
         return 1
     if word.lower() in _SELDOM_NAMES:
         return 1 / 16
-    if _GLUED.match(text, start) or len(word) == len(text):
+    if _GLUED.match(text, start) or (len(word) == len(text) and word.islower()):
         return 1 / 4
-    if _GERMAN.search(text, max(0, start - 80), end + 80):
-        # No list holds all compounds.
-        return 1 / 8 if len(word) > 11 or (word.islower() and is_common(word)) else 1 / 2
-    return _in_english_or_italian(word, text[max(0, start - 12) : start], text[end : end + 2])
+    return WEIGHTS[_spelling(word, text, start, end)][is_common(word)]
 
 
 def weight_if_misread(token: re.Match[str]) -> float:
@@ -44,12 +52,14 @@ def weight_if_misread(token: re.Match[str]) -> float:
     return min(weight_of(token), 1 / 8 if token[0].islower() else 1)
 
 
-def _in_english_or_italian(word: str, before: str, after: str) -> float:
-    is_everyday = is_common(word)
+def _spelling(word: str, text: str, start: int, end: int) -> str:
+    if _GERMAN.search(text, max(0, start - 80), end + 80):
+        return "German, no name" if len(word) > 11 or word.islower() else "German noun"
     if word.islower():
-        return 1 / 6 if is_everyday else 1 if _AFTER_AN_ARTICLE.search(before) else 2
+        return "lower case"
+    before = text[max(0, start - 12) : start]
     if not word.istitle() or len(word) == 1 or word.endswith(_OF_A_NATION) or _AFTER_AN_ARTICLE.search(before):
-        return 1 / 2 if is_everyday else 1
+        return "needs its capital anyway"
     if _AFTER_LOWER_CASE.search(before):
-        return 16 if not is_everyday else 1 if _IN_A_HEADING.match(after) else 8
-    return 1 / 2 if is_everyday else 8
+        return "in a heading" if _IN_A_HEADING.match(text, end) else "within a sentence"
+    return "opens a sentence"
