@@ -62,7 +62,8 @@ def self_test(_: Caller, __: list[str]) -> str:
 
     url = "http://canary.invalid/v1/chat/completions"
     request = {"model": "canary", "messages": [{"role": "user", "content": f"Write to {CANARY} today."}]}
-    run_llm_execution_middleware(request, provider, api_mode="chat_completions", base_url=url)
+    if refusal := run_llm_execution_middleware(request, provider, api_mode="chat_completions", base_url=url):
+        raise client.Blocked(refusal.choices[0].message.content)
     with httpx.Client(transport=httpx.MockTransport(transport)) as side:
         response = side.post(url, json=request, extensions={wire.DRILL: True})
     if response.is_error:

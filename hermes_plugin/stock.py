@@ -14,7 +14,7 @@ from itertools import groupby
 from types import CodeType
 
 PACKAGES = ("agent.", "tools.", f"{__package__}.")
-SENTENCE = re.compile(r"\S(?:[^\n.!?]++|[.!?](?! ))*+[.!?]?")
+SENTENCE = re.compile(r"\S[^\n.!?]*+(?:[.!?](?! )[^\n.!?]*+)*[.!?]?")
 TELLING_LENGTH = 20
 """A shorter sentence could be anyone's, so it counts only between two longer ones."""
 OPENING = 60

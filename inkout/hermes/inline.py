@@ -11,13 +11,13 @@ TAKEN_OUT = "[inkout: an encoded file was taken out here]"
 SIGNATURES = ("JVBERi0", "iVBORw0KGgo", "/9j/", "UEsDB", "0M8R4KGx", "SUkqA", "TU0AK", "UklGR", "R0lGOD")
 """How PDF, PNG, JPEG, Office, TIFF, WebP and GIF files begin in base64. That is enough without `data:` before it."""
 
-_DIGIT = r"(?:[\w+/-]|\\/)"
+_DIGITS = r"(?>(?:[\w+/-]++|\\/)+)"
 _BREAK = r"(?:\r?\n|(?:\\r)?\\n)"
 _IN_TEXT = re.compile(
-    r"(?:data:([\w.+\\/-]*+)(?:;(?!base64)[\w=.+-]++)*+;base64,"
-    rf"|(?:(?<![\w+/])|(?<=\\n))(?=(?:{'|'.join(SIGNATURES)})[A-Za-z0-9+/]{{50}}))"
+    r"(?:data:([\w.+\\/-]*+)(?:;(?!base64)[\w=.+-]++)*;base64,"
+    rf"|(?:(?<![\w+/])|(?<=\\n))(?=(?:{'|'.join(SIGNATURES)})[A-Za-z0-9+/\\]{{50}}))"
     # Where it is wrapped, only the last line is short.
-    rf"({_DIGIT}++(?:(?:{_BREAK}{_DIGIT}{{40,}}+)++(?:{_BREAK}{_DIGIT}++(?==|{_BREAK}|\\?\"|\Z))?)?=*+)",
+    rf"({_DIGITS}(?:(?:{_BREAK}(?=(?:[\w+/-]|\\/){{40}}){_DIGITS})+(?:{_BREAK}{_DIGITS}(?==|{_BREAK}|\\?\"|\Z))?)?=*+)",
     re.ASCII,
 )
 
