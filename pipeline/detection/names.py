@@ -36,6 +36,12 @@ _NO_NAMES = frozenset(
     """)
 )
 
+_LABELS_AND_NAMES = frozenset(
+    listed("""
+    price, street, tan, pan, pat, born, land, ring, call, card, ort, alter, kunde, gast, mutter, vater, arzt, kaufer,
+    schuler, carta, medico, guest, nurse, driver, brand, preis, menge, staff, sender, tessera, marca, colore, reg
+    """)
+)
 _PARTICLES = frozenset(listed(PARTICLES))
 _NEVER_ALONE = _NO_NAMES.union(listed(f"{PARTICLES}, {_FORMS_OF_ADDRESS}, {_DEGREES}, jr, sr, med")) - {"ben", "al"}
 
@@ -84,6 +90,10 @@ def is_a_company(name: str) -> bool:
     return bool(_ENDS_AS_A_COMPANY.search(name))
 
 
+def is_a_label(words: str) -> bool:
+    return fold(words) not in _LABELS_AND_NAMES and bool(label_of(words))
+
+
 def is_particle(word: str) -> bool:
     return word.lower() in _PARTICLES
 
@@ -118,7 +128,7 @@ def find_titled(text: str) -> Iterator[Finding]:
         may_be_a_noun = match["title"] in _AMBIGUOUS_TITLES or _A_NOUN_AFTER.search(
             text[max(0, match.start() - 20) : match.start()]
         )
-        if is_no_name(word) or label_of(word) or (may_be_a_noun and (is_common(word) or match["title"].isupper())):
+        if is_no_name(word) or is_a_label(word) or (may_be_a_noun and (is_common(word) or match["title"].isupper())):
             continue
         if "\n" not in match[0] or not is_common(word):
             yield Finding(*match.span("name"), Kind.PERSON)

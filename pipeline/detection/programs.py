@@ -26,7 +26,7 @@ _MARK = pattern(
 )
 _IDENTIFIER = pattern(
     r"(?<=[\w)\]]\.)[a-z_]|(?<=[\\$%])|(?<=\s-)[a-z]|(?<=--)[a-z]|(?<=^name: )[a-z]|(?<=\sname: )[a-z]"
-    r"|\w+(?:[(\[]|=| = |\.[a-z_]{2}|::)"
+    r"|claude-|\w+(?:[(\[]|=| = |\.[a-z_]{2}|::)"
 )
 _CAMEL_CASE = pattern(r"(?!(?:Ma?c|[DL][aeiu]|Van|Fitz)[A-Z][a-z]+\b)[A-Za-z]*(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2})")
 

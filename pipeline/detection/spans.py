@@ -8,7 +8,8 @@ from pipeline.findings import Finding, Kind
 
 Span = tuple[int, int]
 
-_WITHIN_A_NAME = re.compile(r"[ '-]?")
+_WITHIN_A_NAME = re.compile(r"[ '-]|(?<=[^\n]{20})\n(?=\w+,? [a-z])|")
+"""A line break counts where a sentence goes on behind the name."""
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 _RANK = {kind: rank for rank, kind in enumerate(Kind)} | {Kind.PERSON: len(Kind), Kind.TERM: -1}
 """Of two findings over the same stretch, the more exact kind names it."""
@@ -70,4 +71,9 @@ def merged(findings: Iterable[Finding], text: str) -> list[Finding]:
 def _belong_together(first: Finding, second: Finding, text: str) -> bool:
     if second.start < first.end:
         return True
-    return first.kind is second.kind is Kind.PERSON and bool(_WITHIN_A_NAME.fullmatch(text, first.end, second.start))
+    return first.kind is second.kind is Kind.PERSON and _is_within_a_name(text, first.end, second.start)
+
+
+def _is_within_a_name(text: str, start: int, end: int) -> bool:
+    joint = _WITHIN_A_NAME.match(text, start)
+    return bool(joint and joint.end() == end)

@@ -49,7 +49,7 @@ HOUSE_NAME = rf"(?:{WORD} ){{1,2}}(?:House|Cottage|Farm|Lodge|Court|Building|Man
 
 TOWN = (
     rf"(?:(?:Bad|Sankt|St\.|San|Santa|Reggio|La|Castel|Monte|Neu|Alt|Groß|Klein|Schwäbisch) )?{WORD}"
-    rf"(?: (?:am|an der|im|in der|ob der|vor der|bei|a\. ?d\.|[ai]\.|sul|di|del|al|in) ?{WORD}|/{WORD}"
+    rf"(?:[ \n](?:am|an der|im|in der|ob der|vor der|bei|a\. ?d\.|[ai]\.|sul|di|del|al|in)[ \n]?{WORD}|/{WORD}"
     rf"|(?: {WORD}){{1,2}}(?= ?\(|[,.\n\t]|$))?"
     rf"(?: ?\({WORD}\)| [A-Z]{{2}}(?=[,.;\n\t]|$))?"
 )

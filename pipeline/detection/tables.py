@@ -25,9 +25,13 @@ _CELLS = {
     ",": pattern(r'( ?"(?:[^"]|""){0,2000}+"|[^,\n]*)(,|\n|\Z)'),
     _ALIGNED: pattern(r" *+((?:[^ \n]| (?! ))*+)( *\n| {2,}| *\Z)"),
 }
-_MAY_BE_A_HEADER = pattern(r"(?m)^ *+(?=[^\n]*?(?:[\t|│;,]|  ))[^\n@={}<>]++(?=\n)")
+_MAY_BE_A_HEADER = pattern(r"(?m)^ *+(?=[^\n]*?(?:[\t|│;,]|  ))[^\n{}]++(?=\n)")
+_NO_HEADER = pattern(r"[@=<>]")
+_A_VALUE = pattern(r"\d{5}|\d[./]\d|@\w|:\s*\S")
 _RULE = pattern(r"[-=+|:─┼├┤ \t]*[-=─]{3}[-=+|:─┼├┤ \t]*(?:\n|\Z)")
 _EMPTY_LINES = pattern(r"(?: *+\n)++")
+_GAPS = {",": _EMPTY_LINES, ";": _EMPTY_LINES, "\t": pattern(r"[^\t\n]{1,40}\n")}
+"""After empty lines or a subheading, a table goes on if the next row has as many cells."""
 _NO_HEADER_CELL = pattern(r"\d{5}|\d[./]\d|:\s*\S|(?:\S+ ){7}|^[(\[']|\([^)]*$|^[^(]*\)")
 
 _ABOVE_A_LIST = pattern(r"(?m)^ *+([^\W\d][\w .'/-]{1,30}+):?\n")
@@ -70,7 +74,9 @@ def _lists(text: str) -> Iterator[Table]:
     for header in _ABOVE_A_LIST.finditer(text):
         if header.start() >= done and (label := label_of(header[1])) in _LISTED:
             rows, position = [], header.end()
-            while (item := _ITEM.match(text, position)) and not label_of(item[1]) and is_one_value(label, item[1]):
+            while (
+                (item := _ITEM.match(text, position)) and not names.is_a_label(item[1]) and is_one_value(label, item[1])
+            ):
                 rows.append([item.span(1)])
                 done = position = item.end()
             if (len(rows) > 1 and text[position : position + 1] in "\n") or len(rows) > 2:
@@ -105,28 +111,34 @@ def find_in_table(text: str, table: Table, tagged: Stretches) -> Iterator[Findin
 def _table_at(text: str, start: int, delimiter: str) -> Table | None:
     header, position = _row(text, start, delimiter)
     titles = _contents(text, header)
-    if sum(map(bool, titles)) < 2 or any(map(_NO_HEADER_CELL.search, titles)):
+    if sum(map(bool, titles)) < 2:
         return None
-    if delimiter == "," and (not titles[-1] or text[start] == " ") and ", " in text[start:position]:
+    is_like_prose = delimiter == _ALIGNED or (delimiter in ",;" and f"{delimiter} " in text[start:position])
+    if is_like_prose and (_NO_HEADER.search(text, start, position) or any(map(_NO_HEADER_CELL.search, titles))):
+        return None
+    if is_like_prose and delimiter == "," and (not titles[-1] or text[start] == " "):
         return None
     labels = [label_of(title) for title in titles]
-    if not any(labels):
+    if not any(labels) or _has_values(titles, labels):
         return None
+    rows = [] if _is_a_field(titles, labels) else _rows(text, position, delimiter, header, labels)
+    return Table((start, header[-1][1]), labels, rows) if rows else None
+
+
+def _rows(text: str, position: int, delimiter: str, header: list[Span], labels: list[Label | None]) -> list[list[Span]]:
     rows: list[list[Span]] = []
     while position < len(text):
         if rule := _RULE.match(text, position):
             position = rule.end()
             continue
-        # On a page, an empty line parts two tables. In a file of values, it is a slip.
-        if gap := delimiter in ",;" and _EMPTY_LINES.match(text, position):
+        if gap := delimiter in _GAPS and _GAPS[delimiter].match(text, position):
             position = gap.end()
         row, position = _row(text, position, delimiter)
-        if not _fits(row, header, delimiter, strictly=bool(gap) or not rows) or _repeats_labels(
-            text, row, labels, is_first=not rows
-        ):
+        fits = _fits(row, header, delimiter, is_first=not rows, is_resumed=bool(gap))
+        if not fits or _repeats_labels(_contents(text, row), labels, is_first=not rows):
             break
         rows.append(_under(header, row, text) if delimiter == _ALIGNED else row)
-    return Table((start, header[-1][1]), labels, rows) if rows and not _is_a_field(titles, labels) else None
+    return rows
 
 
 def _row(text: str, start: int, delimiter: str) -> tuple[list[Span], int]:
@@ -143,21 +155,33 @@ def _contents(text: str, row: list[Span]) -> list[str]:
     return [text[start:end].strip(' "*') for start, end in row]
 
 
-def _fits(row: list[Span], header: list[Span], delimiter: str, *, strictly: bool) -> bool:
+def _fits(row: list[Span], header: list[Span], delimiter: str, *, is_first: bool, is_resumed: bool) -> bool:
     """Commas are everywhere, so that only an equal count makes them a table. Later rows may be ragged."""
-    if delimiter not in ",;":
+    if delimiter not in ",;" and not is_resumed:
         return len(row) > 1
-    return len(row) == len(header) if strictly else 2 * len(row) > len(header)
+    return len(row) == len(header) if is_first or is_resumed else 2 * len(row) > len(header)
 
 
-def _repeats_labels(text: str, row: list[Span], labels: list[Label | None], *, is_first: bool) -> bool:
+def _repeats_labels(row: list[str], labels: list[Label | None], *, is_first: bool) -> bool:
     """Labels under labels make a form whose values stand beside them, or else the header of the next table."""
-    under_labels = [title for title, label in zip(_contents(text, row), labels, strict=False) if label and title]
-    if is_first:
-        return any(
-            label_of(title) not in (None, Label.ROLE, Label.PARTY) or title.endswith(":") for title in under_labels
-        )
-    return bool(under_labels) and all(map(label_of, under_labels))
+    under_labels = [cell for cell, label in zip(row, labels, strict=False) if label and cell]
+    if is_first and not _has_adjacent(labels):
+        cell = under_labels[0] if under_labels else ""
+        if cell.endswith(":") or (names.is_a_label(cell) and label_of(cell) not in (Label.ROLE, Label.PARTY)):
+            return True
+    return len(under_labels) > 1 and all(map(label_of, under_labels))
+
+
+def _has_adjacent(labels: list[Label | None]) -> bool:
+    """In a form, a value stands between two labels."""
+    return any(left and right for left, right in pairwise(labels))
+
+
+def _has_values(titles: list[str], labels: list[Label | None]) -> bool:
+    """Then the line is one of a form, or of data."""
+    values = [bool(_A_VALUE.search(title)) for title in titles]
+    behind_a_label = any(label and value for label, value in zip(labels, values[1:], strict=False))
+    return (behind_a_label and not _has_adjacent(labels)) or 2 * sum(values) >= len(values)
 
 
 def _is_a_field(titles: list[str], labels: list[Label | None]) -> bool:

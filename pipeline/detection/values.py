@@ -154,14 +154,14 @@ def _name(field: Field) -> Span | None:
     if span := _name_shaped(field):
         return span
     value = field.value
-    is_plain = names.LOWER_CASE_NAME.fullmatch(value) and not names.is_no_name(value) and not label_of(value)
+    is_plain = names.LOWER_CASE_NAME.fullmatch(value) and not names.is_no_name(value) and not names.is_a_label(value)
     is_plain = is_plain and not names.is_a_company(value)
     return (field.start, field.end) if is_plain and (field.closed or not is_common(value)) else None
 
 
 def _name_shaped(field: Field) -> Span | None:
     span = names.name_at(field.text, field.start, field.end)
-    return span if span and not label_of(field.text[slice(*span)]) else None
+    return span if span and not names.is_a_label(field.text[slice(*span)]) else None
 
 
 def _listed_name(field: Field) -> Span | None:

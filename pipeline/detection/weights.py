@@ -11,12 +11,12 @@ from pipeline.detection.words import is_common, listed
 
 WEIGHTS = {
     # For a rare word, and for an everyday one.
-    "within a sentence": (16, 8),
-    "in a heading": (16, 1),
+    "within a sentence": (8, 4),
+    "in a heading": (4, 1),
     "opens a sentence": (8, 1 / 2),
-    "needs its capital anyway": (1, 1 / 2),
-    "lower case": (2, 1 / 6),
-    "German noun": (1 / 2, 1 / 2),
+    "needs its capital anyway": (2, 1 / 2),
+    "lower case": (1, 1 / 6),
+    "German noun": (3 / 2, 1),
     "German, no name": (1 / 8, 1 / 8),
 }
 

@@ -112,6 +112,7 @@ VALUES = {
         "<password>«hunter22»</password>",
     ],
     "ADDRESS": [
+        "«Am Erlenzaun 140, 60978 Frankfurt am\nMain».",
         "«8812 Marlow Junction Suite 300, Port Ansel, North Dakota 58102»",
         "«12 Rue de la Paix, 75002 Paris»; «ul. Długa 12/4, 00-238 Warszawa»",
         "wohnhaft in «9020 Klagenfurt, Rosenweg 4»; zip code is «94103»",

@@ -1,6 +1,7 @@
 import pytest
 
 FORMS = [
+    "Surname: «Price»\nHerr «Brand» und Ms «Tan»",
     '<Surname xml:lang="en">«Winter»</Surname><Phone type="home">«5550147»</Phone>',
     "Passwort: «geheim», Benutzer: admin",
     "<p><b>Customer number:</b> «4471923»</p><dt>Surname</dt><dd>«Winter»</dd>",
@@ -26,6 +27,9 @@ FORMS = [
 ]
 
 TABLES = [
+    "Surname\tStaff no.\tSales 2025/26 (> 50k)\t(EUR)\n«Winter»\t«4471»\tyes\t12",
+    "How often did you use our service in the past year?,Your date of birth\nnever,«03.05.1980»",
+    "Department\tSurname\tBorn\nAccounts\t«Price»\t«10/02/1964»\nSales\t\t\nNorth\nAccounts\t«Best»\t«24/09/1983»",
     "Surname\tDurchwahl\tEintritt\n«Winter»\t«204»\t01.02.1998",
     "Staff number\tPhone\tSalary\n«704411.0»\t«3471234567.0»\t52000.0",
     "Bill to\tShip to\n«14 Harrow Road»\t«Kattrepel 9»\n«Kettering»\t«20095 Hamburg»\n«NN99 8AB»\t",
