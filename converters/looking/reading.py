@@ -9,11 +9,12 @@ from converters.looking.lines import Line, find_lines
 from converters.looking.scraps import Scrap, crumbled_writing, unread_among
 from converters.looking.sheet import Sheet
 from converters.looking.trust import doubts
-from converters.looking.words import Seen, read_words, reconsidered, sure_share
+from converters.looking.words import STRANGE, Seen, read_words, reconsidered, sure_share
 from pipeline.page import Box
 
 FIRST_PROBE, SECOND_PROBE = 3, 10
 CLEARLY_UPRIGHT = 0.6
+CLEAN = 0.92
 RIGHT_WAY_ROUND = 0.35
 SURELY_ANOTHER_WAY = 0.6
 
@@ -32,6 +33,7 @@ class Reader:
         self.sheets = [sheet.turned(turns) for turns in range(4)]
         self._languages = languages
         self._is_left = np.arange(len(sheet.boxes)) > 0
+        self._is_clean = False
         self._lines: dict[int, list[Line]] = {}
         self._readings: dict[tuple[int, ...], list[Seen]] = {}
 
@@ -51,6 +53,8 @@ class Reader:
     def read(self, upright: int) -> tuple[list[ReadLine], list[Box]]:
         """Return the lines, and what else must be covered on the upright sheet."""
         sheet = self.sheets[upright]
+        words = [word for line in self._lines_left(upright) if line.is_long for word in self._read(line, upright)]
+        self._is_clean = sure_share([word for word in words if word.strangeness < STRANGE]) > CLEAN
         lines = [
             self._finish(line, turns)
             for turns in (upright, (upright + 1) % 4, (upright + 3) % 4, (upright + 2) % 4)
@@ -104,7 +108,11 @@ class Reader:
         sheet = self.sheets[turns]
         words = reconsidered(self._read(line, turns), sheet, line, self._languages)
         self._take(line.letters + line.marks)
-        unread = [word.box for word, in_doubt in zip(words, doubts(words, line, sheet.size), strict=True) if in_doubt]
+        unread = [
+            word.box
+            for word, in_doubt in zip(words, doubts(words, line, sheet.size, page_is_clean=self._is_clean), strict=True)
+            if in_doubt
+        ]
         # Dashes, dots and the sides of table cells are too thin for letters.
         least_width, least_height = 0.3 * min(line.height, 2 * sheet.size), min(0.45 * line.height, 0.6 * sheet.size)
         return ReadLine(

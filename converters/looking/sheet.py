@@ -73,15 +73,16 @@ def prepare(pixels: Pixels) -> Prepared:
         strength[code.slices] = mask[code.slices] = 0
 
     matrix, frame = levelling(mask, size)
-    if frame != mask.shape[::-1]:
+    if is_tilted := frame != mask.shape[::-1]:
         strength = cv2.warpPerspective(strength, matrix, frame)
         mask = ink_mask(strength, size)
     ruled, rules = find_rules(mask, size)
     if rules:
-        coarse = np.diag([1 / RULE_STEP_PX, 1 / RULE_STEP_PX, 1]) @ matrix
-        cells = frame[0] // RULE_STEP_PX + 1, frame[1] // RULE_STEP_PX + 1
-        ground = cv2.warpPerspective(ground, coarse, cells, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
-        rules = for_layout(rules, ground, size, RULE_STEP_PX)
+        if is_tilted:
+            ground = cv2.warpPerspective(
+                ground, matrix, frame, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
+            )
+        rules = for_layout(rules, ground[::RULE_STEP_PX, ::RULE_STEP_PX].copy(), size, RULE_STEP_PX)
     numbers, boxes = numbered(mask & ~ruled)
     to_page = unscaling @ np.linalg.inv(matrix)
     middles = cv2.perspectiveTransform((boxes[None, :, :2] + boxes[None, :, 2:]) / 2, to_page)[0]

@@ -10,22 +10,19 @@ LEAST_FOR_NAMES = 0.5
 LEAST_FOR_NUMBERS = 0.6
 STEEPEST_SLOPE = 0.1
 """A steeper line belongs to a stamp or a note, whose words would not come out in their order."""
-LARGEST_SMALL_PRINT = 1.6
-ODD = 0.12
+LARGEST_SMALL_PRINT, LARGEST_USUAL_TYPE = 1.05, 1.7
+LEAST_WHEN_CLEAN = 0.7
+ODD = 0.15
 MOSTLY_UNREAD = 0.5
 PUNCTUATION = ".,;:!?()[]\"'“”„‘’"
 
 
-def doubts(words: list[Seen], line: Line, size: float) -> list[bool]:
+def doubts(words: list[Seen], line: Line, size: float, *, page_is_clean: bool) -> list[bool]:
     """For each word, whether it is in doubt."""
-    is_small = line.height < LARGEST_SMALL_PRINT * size
-    unread = [not _is_read(word) and not (is_small and _is_worn_print(word)) for word in words]
-    if not is_small:
-        # A neat hand reads almost like print, but is larger.
-        unread = [
-            doubt or (word.strangeness > ODD and not _is_everyday(word))
-            for word, doubt in zip(words, unread, strict=True)
-        ]
+    if line.height > LARGEST_USUAL_TYPE * size or (page_is_clean and line.height > LARGEST_SMALL_PRINT * size):
+        unread = [not _is_read_well(word) for word in words]
+    else:
+        unread = [not _is_read(word) and not _is_worn_print(word) for word in words]
     widths = [word.box.width for word in words]
     share = sum(width for width, doubt in zip(widths, unread, strict=True) if doubt) / max(sum(widths), 1)
     if share > MOSTLY_UNREAD or line.slope > STEEPEST_SLOPE:
@@ -40,10 +37,17 @@ def doubts(words: list[Seen], line: Line, size: float) -> list[bool]:
     return unread
 
 
+def _is_read_well(word: Seen) -> bool:
+    """Where type is large or clean, a little doubt means a smudge or a neat hand."""
+    if _is_everyday(word):
+        return word.confidence >= LEAST_FOR_NAMES and word.strangeness < STRANGE
+    return word.confidence >= LEAST_WHEN_CLEAN and word.strangeness < ODD
+
+
 def _is_read(word: Seen) -> bool:
     if word.strangeness >= STRANGE:
         return False
-    if "@" in word.text[1:]:
+    if "@" in word.text:
         return word.is_sure
     if _digits(word) > 2:
         return word.confidence >= LEAST_FOR_NUMBERS

@@ -84,6 +84,13 @@ def test_boxes_on_a_tilted_page_spare_the_next_line(sanitized, degrees):
     assert_clean(sanitized(picture.pixels)[0], picture)
 
 
+def test_a_screenshot_longer_than_opencv_counts(seen):
+    pixels = np.full((33_000, 120), 255, np.uint8)
+    pixels[-100:] = note("Results", ()).pixels[180:280, 90:210]
+    pixels[-20:-18] = 0
+    assert [(word.text, word.box.top > 32_900) for word in seen(pixels).words] == [("Results", True)]
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 2), (17, 23), (300, 400, 3)])
 @pytest.mark.parametrize("fill", ["white", "black", "noise"])
 def test_pictures_with_nothing_to_read(seen, shape, fill):
