@@ -16,7 +16,8 @@ from pipeline.masking.trail import Trail, too_deep
 STRINGS_IN_STRINGS = 10
 """Each level doubles the backslashes of whatever is put back there."""
 
-STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+# Atomic groups, since early releases of Python 3.11 get a possessive repeat of a group wrong.
+STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
 TOKEN = re.compile(rf"(?P<string>{STRING})(?P<colon>\s*:)?|(?P<number>-?\d[\d.eE+-]*)|(?P<open>[\[{{])|[\]}}]")
 ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 ONE_STRING = re.compile(rf"[\s\ufeff]*+({STRING})\s*")
@@ -25,7 +26,7 @@ DOCUMENT_END = re.compile(r"[ \t]*+(?:[\r\n\[{]|\Z)")
 AMONG_OTHER_LINES = re.compile(
     r"""
     ^ (?: [^{\n]*+ (?: (?<![^\n]) | (?<=[^\s|][ ]) | (?<=[:=]) ) (?P<ending_a_line> \{[ ]?" .* \} )
-        | (?P<indented> [\[{] \r?\n (?:[ \t].*\n)++ [\]}] )
+        | (?P<indented> [\[{] \r?\n (?>(?:[ \t].*\n)+) [\]}] )
     ) (?=[ \t\r]*+$)
     """,
     re.MULTILINE | re.VERBOSE,
