@@ -91,7 +91,8 @@ def _shaped_value(text: str, cue: Cue, following: list[Cue]) -> Finding | None:
     shape = SHAPES[cue.label]
     if gap := _DIRECTLY.match(text, cue.end):
         is_a_field = text[cue.start].isupper() and (":" in gap[0] or "\t" in gap[0])
-        if found := shape.at(text, gap.end(), least_length=2 if is_a_field else 4):
+        is_numbered = cue.label is Label.NUMBERED and "#" in gap[0]
+        if found := (SHAPES[Label.ID] if is_numbered else shape).at(text, gap.end(), 0, 2 if is_a_field else 4):
             return found
     if cue.label in _ONLY_DIRECTLY or not (gap := _FURTHER_ON.match(text, cue.end)):
         return None

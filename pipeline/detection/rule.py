@@ -1,6 +1,7 @@
 """Patterns, and the simplest finder: a pattern with the kind of value that it matches."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, cast
@@ -18,6 +19,9 @@ ALONE_AFTER = r"(?![^\W_]|[.-]\d)"
 SPACE = r"(?: {1,2}| ?\n[ >]{0,40})"
 """Between the groups of a value, which may be wrapped there."""
 
+_RE_IS_FAULTY = sys.version_info < (3, 11, 5)
+"""Until then, as in Debian 12, `re` gets a possessive quantifier on a group wrong."""
+
 
 class _Uncompiled:
     def __init__(self, source: str) -> None:
@@ -25,13 +29,13 @@ class _Uncompiled:
 
     def __getattr__(self, name: str) -> Any:
         # `re` is the faster one, but knows neither Unicode's classes nor matching backwards.
-        engine = regex if "\\p{" in self.pattern or "(?r)" in self.pattern else re
+        engine = regex if "\\p{" in self.pattern or "(?r)" in self.pattern or _RE_IS_FAULTY else re
         setattr(self, name, found := getattr(engine.compile(self.pattern), name))
         return found
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    """Compiled when first used: all of them take 0.15 s, and a short text needs few."""
+    """Compiled when first used: all of them take 0.2 s, and a short text needs few."""
     return cast(re.Pattern[str], _Uncompiled(source))
 
 

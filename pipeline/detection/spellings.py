@@ -155,7 +155,7 @@ def _parts(value: str, kind: Kind) -> list[str]:
     """What gives a value away without the rest of it."""
     digits = digits_of(value)
     if kind is Kind.ID:
-        return re.findall(r"\d{8,}", value)
+        return re.findall(r"\d{8,}|\b[A-Z]{2,}-(?!(?:19|20)\d\d\b)\d{4,7}\b", value)
     if kind is Kind.PHONE and len(digits) > 9:
         national = digits_of(re.sub(r"^\W*(?:\+|00)(?:[17]|\d\d)|\(0\)", "", value)).removeprefix("0")
         return [f"0{national}", national] if len(national) > 8 else []

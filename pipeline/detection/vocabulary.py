@@ -73,8 +73,8 @@ _PARTIES = """
 """
 _NUMBERED = """
     account, acct, a c, bank account, konto, kto, depot, conto, conto corrente, c c, claim, schaden, schadens,
-    sinistro, policy, police, polizza, pratica, licence, license, patente, permit, visa, badge, tessera, az, c f, tin,
-    gz, r g, dl, reg
+    sinistro, policy, police, polizza, pratica, licence, license, patente, permit, visa, badge, insurance, tessera,
+    az, c f, tin, gz, r g, dl, reg
 """
 _OTHER_HOLDERS = """
     case, fall, akten, vorgangs, fascicolo, personnel, payroll, personal, pers, matrikel, medical record, record,
@@ -119,10 +119,10 @@ _LABELS = {
     Label.TOWN: "city, town, locality, ort, stadt, wohn ort, citta, comune, localita, cap, str, apartment, flat",
     Label.EMAIL: "e mail, mail, e mail address, e mail adresse, mail adresse, indirizzo e mail, posta elettronica, pec",
     Label.PHONE: """
-        phone, telephone, tel, ph, mobile, mob, cell, cell phone, landline, fax, telefax, facsimile, whats app, msisdn,
-        contact number, contact no, telefon, fon, mobil, handy, natel, festnetz, ruf nummer, durchwahl, telefono,
-        cellulare, recapito, recapito telefonico, phone number, telefon nummer, telefon nr, handy nummer, mobil nummer,
-        sms, fax nummer, tel nr, mobil funk nummer
+        phone, telephone, tel, ph, mobile, mob, cell, cell phone, landline, fax, telefax, facsimile, whats app,
+        msisdn, contact number, contact no, telefon, fon, mobil, handy, natel, festnetz, fernruf, ruf nummer,
+        durchwahl, telefono, cellulare, recapito, recapito telefonico, phone number, telefon nummer, telefon nr,
+        handy nummer, mobil nummer, sms, fax nummer, tel nr, mobil funk nummer
     """,
     Label.CALL: """
         call, called, dial, ring, text, txt, unter, hotline,

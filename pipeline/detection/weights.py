@@ -16,6 +16,8 @@ WEIGHTS = {
     "opens a sentence": (8, 1 / 2),
     "needs its capital anyway": (2, 1 / 2),
     "lower case": (1, 1 / 6),
+    "another language": (1 / 2, 1 / 2),
+    "another language, lower case": (1 / 24, 1 / 24),
     "German noun": (3 / 2, 1),
     "German, no name": (1 / 8, 1 / 8),
 }
@@ -33,12 +35,16 @@ _AFTER_LOWER_CASE = pattern(r"(?:\b[a-zà-ÿ]+|[a-zà-ÿ]{5}),?[ ']\Z")
 _AFTER_AN_ARTICLE = pattern(r"(?i)\b(?:the|an|my|your|our|il|un|una|gli|ai) \Z")
 _GLUED = pattern(r"(?<=[/_=;])|(?<=\d-)|(?<=\w\.)[a-z]|\w+(?:[/_]|\.[a-z]|-\d)")
 _IN_A_HEADING = pattern(r" [A-Z]")
+_LOWER_CASE_WORD = pattern(r"(?<= )[a-zà-ÿ]{3,}(?=[ ,])")
 _OF_A_NATION = ("ian", "ish", "ese", "ean", "can", "ic", "iss")
 
 
 def weight_of(token: re.Match[str]) -> float:
     word, text, (start, end) = token[0], token.string, token.span()
-    if not word.isalpha() or names.is_particle(word):
+    if not word.isalpha():
+        # `Page1` is no name, while `27b` may be part of an address.
+        return 1 / 16 if len(word) > 4 and is_common(word.rstrip("0123456789")) else 1
+    if names.is_particle(word):
         return 1
     if word.lower() in _SELDOM_NAMES:
         return 1 / 16
@@ -55,6 +61,8 @@ def weight_if_misread(token: re.Match[str]) -> float:
 def _spelling(word: str, text: str, start: int, end: int) -> str:
     if _GERMAN.search(text, max(0, start - 80), end + 80):
         return "German, no name" if len(word) > 11 or word.islower() else "German noun"
+    if _is_in_another_language(text[max(0, start - 80) : end + 80]):
+        return "another language, lower case" if word.islower() else "another language"
     if word.islower():
         return "lower case"
     before = text[max(0, start - 12) : start]
@@ -63,3 +71,9 @@ def _spelling(word: str, text: str, start: int, end: int) -> str:
     if _AFTER_LOWER_CASE.search(before):
         return "in a heading" if _IN_A_HEADING.match(text, end) else "within a sentence"
     return "opens a sentence"
+
+
+def _is_in_another_language(around: str) -> bool:
+    """There every word is a rare one."""
+    words = _LOWER_CASE_WORD.findall(around)
+    return len(words) > 6 and 2 * sum(map(is_common, words)) < len(words)

@@ -67,6 +67,7 @@ VALUES = {
         "Jahrgang «1956»",
     ],
     "ID": [
+        "Claim #\t«SF-1008»; Patient ID «PAT-3847-2024» in REPORT-2024-«PAT-3847»",
         "Our ref: «JB/4471», Unser Zeichen: «451/26 MK», Case No. «2:26-cv-00451-ABC», Personalnummer: «12»",
         "Employee ID «HR-KQWZPLMX» grants access",
         "Die Patientin lag auf Station «C12», Zi. «204». H-Nr.: «2644719»",
