@@ -16,6 +16,7 @@ SMALLEST_FACE_PX = 22
 THOROUGH_SIDE_PX, QUICK_SIDE_PX = 640, 220
 TILTS = (-25, 25, -90, 90, 180)
 """The detectors know upright faces alone."""
+MOST_PHOTOS_TO_TILT = 4
 SMALLEST_SHADE = 25
 """The spread of greys in a face."""
 
@@ -23,13 +24,15 @@ SMALLEST_SHADE = 25
 def find_faces(grey: Raster, tones: Tones, turns: int) -> list[Box]:
     """`turns` makes the page upright."""
     faces: list[Box] = []
-    for mass in boxes_of(spread(tones.masses, 13, 13)):
+    masses = sorted(boxes_of(spread(tones.masses, 13, 13)), key=lambda mass: -mass.area)
+    photos = [mass for mass in masses if tones.photos[mass.slices].any()][:MOST_PHOTOS_TO_TILT]
+    for mass in masses:
         area = scaled(mass.grown(mass.width // 8, mass.height // 8), tones.cell_px).within(Box(0, 0, *grey.shape[::-1]))
         patch = grey[area.slices]
         if min(patch.shape) < SMALLEST_FACE_PX or np.ptp(patch) < SMALLEST_SHADE:
             continue
         back = shifting(area.left, area.top) @ np.linalg.inv(turning(patch.shape, turns))
-        for found in _faces_in(np.rot90(patch, turns), is_photo=bool(tones.photos[mass.slices].any())):
+        for found in _faces_in(np.rot90(patch, turns), is_photo=mass in photos):
             face = moved(found, back)
             if all(face.within(other).area < 0.5 * min(face.area, other.area) for other in faces):
                 faces.append(face)

@@ -48,7 +48,7 @@ def ink_on_texture(grey: Raster, size: float) -> Raster:
         return cv2.resize(cv2.medianBlur(image[::step, ::step].copy(), cells), grey.shape[::-1])
 
     departure = cv2.absdiff(grey, usual(grey, 13))
-    return cv2.addWeighted(departure, 1.3, usual(departure, 31), -3, -10)
+    return cv2.addWeighted(departure, 1.3, usual(departure, 31), -3, -24)
 
 
 def ink_mask(strength: Raster, size: float) -> Raster:

@@ -69,8 +69,8 @@ def _guess(signs: list[_Sign], chances: Raster, strangeness: Raster, literally: 
         start, end = inner[0], inner[-1] + 1
         steps = slice(signs[start].step, signs[end].step if end < len(signs) else last + 2)
         word, odds = likeliest_word(chances[steps], _load()[1])
-        # Any two or three letters are close to some word, and a name is best left as it was read.
-        if odds > (0.3 if len(word) < 3 or not word.islower() else 0.02 if len(word) < 5 else 0):
+        # Any two or three letters are close to some word, and a short name is best left as it was read.
+        if odds > (0.3 if len(word) < (3 if word.islower() else 7) else 0.02 if len(word) < 5 else 0):
             text, confidence = text[:start] + word + text[end:], max(confidence, SURE if len(word) > 3 else FAIR)
     if not literally and (name := _NAME_WITH_L_FOR_I.match(text)) and (name[1] or not is_common(name[0])):
         # Many fonts draw both alike, and the detector looks for a name's capital.

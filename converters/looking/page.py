@@ -47,8 +47,10 @@ def _look_at(pixels: Pixels, patch: Box, languages: tuple[str, ...], reading: Re
 
     def cover(boxes: list[Box], turns: int) -> None:
         # Blur and the working copy's threshold leave a faint rim around each stroke.
-        rim, to_page = max(round(prepared.sheet.size / 4), 2), publishing @ reader.sheets[turns].to_page
-        reading.regions.extend(Region(moved(box.grown(rim, rim), to_page), Kind.UNREAD) for box in boxes)
+        to_page = publishing @ reader.sheets[turns].to_page
+        for box in boxes:
+            rim = max(round(min(prepared.sheet.size / 4, box.height / 7)), 2)
+            reading.regions.append(Region(moved(box.grown(rim, rim), to_page), Kind.UNREAD))
 
     usual_height = median([read.line.height for read in lines for _ in read.words] or [1])
     to_levels = [levelling(turns) for turns in range(4)]

@@ -8,7 +8,7 @@ from converters.looking.raster import Raster
 from pipeline.detection.words import COMMON_WORDS_FILE, fold
 
 LEAST_ODDS = 0.002
-BEAM = 8
+BEAM, CHOICES_A_STEP = 8, 5
 
 
 def likeliest_word(chances: Raster, alphabet: list[str]) -> tuple[str, float]:
@@ -16,8 +16,8 @@ def likeliest_word(chances: Raster, alphabet: list[str]) -> tuple[str, float]:
     words, beginnings = _lexicon()
     odds = chances / chances.max(axis=1, keepdims=True)
     paths = {("", ""): 1.0}
-    for step in odds:
-        choices = [(alphabet[code], float(step[code])) for code in np.flatnonzero(step > LEAST_ODDS)]
+    for step, codes in zip(odds, np.argsort(-odds)[:, :CHOICES_A_STEP].tolist(), strict=True):
+        choices = [(alphabet[code], float(step[code])) for code in codes if step[code] > LEAST_ODDS]
         following: dict[tuple[str, str], float] = {}
         for (text, last), so_far in paths.items():
             for sign, chance in choices:

@@ -1,5 +1,7 @@
 """Decides which words of a line count as read. The detector can vouch for no others, so they are covered."""
 
+import re
+
 from converters.looking.lines import Line
 from converters.looking.network import FAIR
 from converters.looking.words import STRANGE, Seen
@@ -47,18 +49,24 @@ def _is_read_well(word: Seen) -> bool:
 def _is_read(word: Seen) -> bool:
     if word.strangeness >= STRANGE:
         return False
-    if "@" in word.text:
+    if re.search(r"@\w+\.", word.text):
         return word.is_sure
     if _digits(word) > 2:
         return word.confidence >= LEAST_FOR_NUMBERS
-    is_small = word.text.strip(PUNCTUATION).isalpha() and word.text.islower()
+    is_small = (word.text.strip(PUNCTUATION).isalpha() and word.text.islower()) or _is_everyday(word)
     return word.confidence >= (LEAST_FOR_SMALL_LETTERS if is_small else LEAST_FOR_NAMES)
 
 
 def _is_worn_print(word: Seen) -> bool:
     """Small print that has run together looks strange too, but still spells everyday words."""
     is_plain = word.letters > 3 or word.text.islower()
-    return word.strangeness < 0.97 and word.confidence >= FAIR and word.letters > 1 and is_plain and _is_everyday(word)
+    return (
+        (word.strangeness < 0.97 or word.letters > 5)
+        and word.confidence >= FAIR
+        and word.letters > 1
+        and is_plain
+        and _is_everyday(word)
+    )
 
 
 def _could_go_on(unread: Seen, word: Seen) -> bool:
