@@ -20,9 +20,10 @@ from numpy.typing import NDArray
 Token = re.Match[str]
 
 _INVISIBLE = r"\u00ad\u200b-\u200f\u2060\ufeff"
+# The groups are bounded, not possessive, which Python 3.11.2 gets wrong.
 TOKEN = re.compile(
-    rf"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+|[{_INVISIBLE}]++[^\W_]++)*+"  # a word or number
-    rf"|([^\s{_INVISIBLE}])\1*+"  # a mark, however often repeated
+    rf"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+|[{_INVISIBLE}]++[^\W_]++){{0,999}}"  # a word or number
+    rf"|([^\s{_INVISIBLE}])\1{{0,999}}"  # a mark, with its repeats
 )
 
 GAP, SHAPE, ENTRY, LAST_PIECE = range(4)
