@@ -13,6 +13,10 @@ from pipeline.page import Box
 from pipeline.policy import Policy
 
 
+LEAST_SCORE = 0.5
+"""Beside a placeholder, the tagger has a faint doubt about many a plain word that it passed in the whole text."""
+
+
 class Question(msgspec.Struct):
     """Comes with the PNG."""
 

@@ -14,7 +14,7 @@ from presidio_analyzer.nlp_engine import NoOpNlpEngine
 from presidio_image_redactor import ImageAnalyzerEngine, TesseractOCR
 
 from converters.child import serve
-from converters.second_opinion import Opinion, Question
+from converters.second_opinion import LEAST_SCORE, Opinion, Question
 from pipeline.additions import Addition
 from pipeline.detection.detector import detector_for
 from pipeline.errors import Reason, Refused
@@ -90,7 +90,7 @@ def answer(request: bytearray, files: list[BinaryIO]) -> bytes:
     for box in painted:
         grey[box.slices] = paper
     options = {"lang": question.languages, "boxes": painted}
-    missed = _analyzer(question.policy).analyze(Image.fromarray(grey), options)
+    missed = _analyzer(question.policy).analyze(Image.fromarray(grey), options, score_threshold=LEAST_SCORE)
     for miss in missed:
         miss.page = question.page
     return msgspec.msgpack.encode(Opinion(missed, [box for box in question.boxes if box not in painted]))

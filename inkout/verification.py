@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from converters.second_opinion import read_again
+from converters.second_opinion import LEAST_SCORE, read_again
 from inkout.inputs import is_litter
 from pipeline.artifact import Artifact, Manifest, digest_of
 from pipeline.detection.detector import detector_for
@@ -82,4 +82,5 @@ def _text_faults(markdown: str, policy: Policy) -> Iterator[Fault]:
     line, done = 1, 0
     for found in detector_for(policy).find(markdown):
         line, done = line + markdown.count("\n", done, found.start), found.start
-        yield Fault("text.md", f"{found.kind} is readable", found.kind, line=line)
+        if found.score >= LEAST_SCORE:
+            yield Fault("text.md", f"{found.kind} is readable", found.kind, line=line)

@@ -27,6 +27,8 @@ def print_result(file: str, outcome: Outcome, *, as_json: bool) -> None:
 
 
 def exit_for(outcomes: list[Outcome]) -> typer.Exit:
+    if not outcomes:
+        print("There are no files in that folder, apart from hidden ones.", file=sys.stderr)
     return typer.Exit(0 if all(outcome.artifact for outcome in outcomes) else 1)
 
 
