@@ -1,5 +1,6 @@
 """Files on this machine that the model may see only as sanitized pages and text."""
 
+import os
 from pathlib import Path
 
 from . import client
@@ -16,7 +17,7 @@ MOST_BYTES = 256 * 2**20
 def is_document(path: Path) -> bool:
     from agent.file_safety import get_read_block_error
 
-    if not path.is_file() or get_read_block_error(str(path)):
+    if not os.access(path, os.R_OK) or not path.is_file() or get_read_block_error(str(path)):
         return False
     with path.open("rb") as file:
         return path.suffix.lower() in SUFFIXES or file.read(8).startswith(SIGNATURES)

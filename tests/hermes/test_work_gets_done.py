@@ -77,16 +77,17 @@ def test_three_contracts_and_a_sheet_end_in_a_letter_with_the_right_names(hermes
         rooms = {found for text in contracts for found in re.findall(r"(\[\w+\]) rents the (\w+)", text)}
         rent_of = dict(re.findall(r"(\[\w+\]) *\| *(\d+)", sheet))
         lines = sorted(f"The {room} costs {who} {rent_of[who]} EUR.\n" for who, room in rooms)
-        provider.script.append(Reply("".join(lines)))
+        provider.script += [Reply("Written."), Reply("".join(lines))]
         return use("write_file", path="letter.txt", content="".join(lines))
 
     reads = [("read_file", {"path": file.name}) for file in sorted(hermes.cwd.iterdir())]
     provider.script += [Reply(calls=reads), write_letter]
-    answer = hermes.chat("Write a letter that says who pays what.")
+    hermes.chat("Write a letter that says who pays what.")
+    answer_after_a_restart = hermes.chat("What does it say?", "--continue")
 
     letter = "".join(f"The {room} costs {name} {RENTS[name]} EUR.\n" for name, room in TENANTS.items())
     assert (hermes.cwd / "letter.txt").read_text() == letter
-    assert answer == letter.strip()
+    assert answer_after_a_restart == letter.strip()
     assert [part for name in names for part in name.split() if part in sent(provider)] == []
 
 
