@@ -21,8 +21,8 @@ REQUESTS = {
         "extra_body": {"note": "<extra>", "provider": {"order": ["first"]}},
         "tools": [{"type": "function", "function": TOOL | {"parameters": SCHEMA}}],
         "messages": [
-            {"role": "system", "content": [{"type": "text", "text": "Serve <system>.", **CACHED}]},
-            {"role": "developer", "content": "Obey <developer>."},
+            {"role": "system", "content": [{"type": "text", "text": "You work for <system>.", **CACHED}]},
+            {"role": "developer", "content": "It comes from <developer>."},
             {"role": "user", "content": "I am <user>."},
             {
                 "role": "assistant",
@@ -43,7 +43,7 @@ REQUESTS = {
     "codex_responses": {
         "model": "m",
         "prompt_cache_key": "4111111111111111",
-        "instructions": "Serve <system>.",
+        "instructions": "You work for <system>.",
         "tools": [{"type": "function", **TOOL, "parameters": SCHEMA}],
         "input": [
             {"role": "user", "content": [{"type": "input_text", "text": "I am <user>."}]},
@@ -57,7 +57,7 @@ REQUESTS = {
     "anthropic_messages": {
         "model": "m",
         "metadata": {"user_id": "<account>"},
-        "system": [{"type": "text", "text": "Serve <system>.", **CACHED}],
+        "system": [{"type": "text", "text": "You work for <system>.", **CACHED}],
         "tools": [TOOL | {"input_schema": SCHEMA} | CACHED],
         "messages": [
             {"role": "user", "content": "I am <user>."},
@@ -74,7 +74,7 @@ REQUESTS = {
         ],
     },
     ":generateContent": {
-        "systemInstruction": {"parts": [{"text": "Serve <system>."}]},
+        "systemInstruction": {"parts": [{"text": "You work for <system>."}]},
         "tools": [{"functionDeclarations": [TOOL | {"parameters": SCHEMA}]}],
         "contents": [
             {"role": "user", "parts": [{"text": "I am <user>."}]},
