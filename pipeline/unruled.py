@@ -107,9 +107,9 @@ def _unwrapped(rows: list[Row], lines: list[Line], columns: list[Span]) -> list[
     counts = [sum(map(bool, row)) for row in rows]
     row_gap = median([gap for gap, count in zip(gaps, counts[1:], strict=True) if count == max(counts)] or [0])
     joined = [rows[0]]
-    for index, gap in enumerate(gaps, 1):
+    for index, (gap, next_gap) in enumerate(pairwise([*gaps, row_gap]), 1):
         row, height = rows[index], lines[index].height
-        is_tight = gap < row_gap - height / 5
+        is_tight = gap < min(row_gap - height / 5, next_gap + height / 5)
         runs_on = gap < height / 2 and all(map(_runs_on, rows[index - 1], row, columns)) and not row[0]
         if gap < -height / 4 or (counts[index] < max(counts) and (is_tight or runs_on)):
             joined[-1] = [cell + more for cell, more in zip(joined[-1], row, strict=True)]

@@ -82,6 +82,12 @@ def test_text_that_wraps_in_an_unruled_cell_stays_one_value(drop):
     assert text_of(lay_out(words, [])).split("\n")[2:] == ["3.2.\tAda von Brandt\t20", "5.2.\tTom Hale\t30"]
 
 
+def test_a_label_goes_with_the_value_that_hangs_below_its_line():
+    words = placed(["Invoice     431", "Customer", "Date        today", "Unit        Sales"], pitch=48)
+    words += placed(["771"], left=12, top=62)
+    assert text_of(lay_out(words, [])).split("\n")[:2] == ["Invoice\t431", "Customer\t771"]
+
+
 def test_a_numbered_list_is_no_table():
     words = words_of("1.    The tenant is Ada", "      Brandt.", "2.    The rent is due.")
     assert text_of(lay_out(words, [])) == "1. The tenant is Ada\nBrandt.\n2. The rent is due."
