@@ -6,6 +6,7 @@ from bisect import bisect
 from typing import Any, NamedTuple
 
 from com.sun.star.awt import Point, Size
+from com.sun.star.drawing.FillStyle import NONE as NO_FILL
 
 from converters.libreoffice.cells import Area, Axis, count_visible
 
@@ -38,8 +39,28 @@ class Drawing:
         self.covers_cells = count_visible(sheet, self.area) > 0
         hosts = (other for other in reversed(below) if other._before.holds_middle_of(self._before))
         self._host = None if self.covers_cells else next(hosts, None)
+        self.left_edge, self.middle_row = corner.X, _place(rows, corner.Y + size.Height // 2)[0]
+        if self.covers_cells:
+            # A cell that is mostly covered was meant to be, and shows more of its text once it is wider.
+            self._left = (self._left[0], 0) if self._left[1] < 0.5 else self._left
+            self._right = (self._right[0], 1) if self._right[1] > 0.5 else self._right
         shape.Anchor = sheet
         shape.Printable = True
+
+    def may_be_a_patch(self) -> bool:
+        return len(self.area.rows) <= 3 and getattr(self._shape, "FillStyle", NO_FILL) != NO_FILL
+
+    def cover(self, row: int, column: int) -> None:
+        """Reach back over a cell to the left."""
+        self._left, self._top, self._bottom = (column, 0), min(self._top, (row, 0)), max(self._bottom, (row, 1))
+        self.covers_cells, self._host = True, None
+
+    def make_room(self) -> None:
+        """Where its rows have become lower, it would reach over the next ones, or off the page."""
+        last = self.area.bottom
+        missing = _offset(self._rows, self._top) + self._before.height - self._rows[last + 1]
+        if missing > 0:
+            self._rows.resize(range(last, last + 1), self._rows.size(last) + missing + 10)
 
     def put_back(self) -> None:
         """It moves and grows with the cells or the drawing beneath it, since it may have been drawn to hide them."""

@@ -12,6 +12,7 @@ from com.sun.star.sheet.CellFlags import DATETIME, VALUE
 from com.sun.star.sheet.FormulaResult import VALUE as NUMERIC_RESULT
 
 from converters.libreoffice.cells import Area, Rows, runs_of
+from converters.libreoffice.drawings import Drawing
 from converters.libreoffice.looks import CELL_MARGIN
 from converters.libreoffice.sheets import Sheet
 from converters.libreoffice.tables import Table
@@ -24,6 +25,8 @@ POINT = 35.28
 
 
 def make_readable(sheet: Sheet) -> None:
+    for drawing in filter(Drawing.may_be_a_patch, sheet.drawings):
+        _cover_overflowing_text(sheet, drawing)
     _close_gaps(sheet)
     for area, tables in sheet.areas.items():
         for table in tables:
@@ -38,7 +41,19 @@ def make_readable(sheet: Sheet) -> None:
     for area in sheet.merged:
         _heighten_merged(sheet, area)
     for drawing in sheet.drawings:
+        drawing.make_room()
+    for drawing in sheet.drawings:
         drawing.put_back()
+
+
+def _cover_overflowing_text(sheet: Sheet, patch: Drawing) -> None:
+    """Text that ran on under the patch will fit into its own cell, so the patch must cover that."""
+    row, left = patch.middle_row, patch.area.left
+    column = max((column for column in sheet.values.get(row, ()) if column < left), default=None)
+    if column is not None:
+        cell = sheet.uno.getCellByPosition(column, row)
+        if not cell.IsTextWrapped and sheet.columns[column] + _length(_ems(cell.String), cell) > patch.left_edge:
+            patch.cover(row, column)
 
 
 def _close_gaps(sheet: Sheet) -> None:
@@ -110,16 +125,13 @@ def _widen_merged(sheet: Sheet, area: Area) -> None:
 
 
 def _fit_rows(sheet: Sheet) -> None:
-    """Among drawings, rows only grow: a drawing keeps its size, and would cover the next ones."""
+    """A row under a drawing never gets lower: its text would slip out from under a patch."""
+    covered = {row for drawing in sheet.drawings if drawing.covers_cells for row in drawing.area.rows}
     sheet.rows.fit(sheet.heights)
-    shrunk = defaultdict(list)
-    for row, height in sheet.heights.items():
+    for row, before in sheet.heights.items():
         sheet.heights[row] = sheet.rows.size(row)
-        if sheet.drawings and sheet.heights[row] < height:
-            shrunk[height].append(row)
-    for height, rows in shrunk.items():
-        for run in runs_of(rows):
-            sheet.rows.resize(run, height)
+        if row in covered and sheet.heights[row] < before:
+            sheet.rows.resize(range(row, row + 1), before)
 
 
 def _heighten_merged(sheet: Sheet, area: Area) -> None:

@@ -27,9 +27,9 @@ class Sheet:
         self._read([cell for area in with_cells for cell in filled_cells(sheet, area)])
         merged = (found for area in with_cells for found in merged_areas(sheet, area))
         self.merged = [area for area in merged if area.left in self.values.get(area.top, ())]
-        spans = [*self.merged, *(drawing.area for drawing in self.drawings)]
-        self.used_rows = {*self.heights, *(row for area in spans for row in area.rows)}
-        self.used_columns = {*self.widths, *(column for area in spans for column in area.columns)}
+        self._spans = [*self.merged, *(drawing.area for drawing in self.drawings)]
+        self.used_rows = {*self.heights, *(row for area in self._spans for row in area.rows)}
+        self.used_columns = {*self.widths, *(column for area in self._spans for column in area.columns)}
         parts = (part for area in print_areas or [Area.at(sheet.RangeAddress)] for part in self._side_by_side(area))
         self.areas = {area: self._tables_in(area) for area in map(self._trimmed, parts) if area}
         """What is printed, each area on pages of its own, and the tables in it."""
@@ -75,15 +75,22 @@ class Sheet:
         yield area
 
     def _trimmed(self, area: Area) -> Area | None:
-        columns = [column for column in self.used_columns if area.left <= column <= area.right]
-        rows = [row for row in self.used_rows if area.top <= row <= area.bottom]
-        return Area(min(columns), min(rows), max(columns), max(rows)) if columns and rows else None
+        filled = (Area(min(cells), row, max(cells), row) for row, cells in self._cells_in(area).items())
+        used = [*filled, *filter(area.overlaps, self._spans)]
+        if not used:
+            return None
+        lefts, tops, rights, bottoms = zip(*used)  # noqa: B905
+        left, top = max(min(lefts), area.left), max(min(tops), area.top)
+        return Area(left, top, min(max(rights), area.right), min(max(bottoms), area.bottom))
 
     def _tables_in(self, area: Area) -> list[Table]:
+        inside = self._cells_in(area)
+        return find_tables(inside, lambda row: self.uno.getCellByPosition(min(inside[row]), row).CharWeight > NORMAL)
+
+    def _cells_in(self, area: Area) -> Rows:
         rows, columns = area.rows, area.columns
-        inside = {
+        return {
             row: cells
             for row, values in self.values.items()
             if row in rows and (cells := {column: values[column] for column in values if column in columns})
         }
-        return find_tables(inside, lambda row: self.uno.getCellByPosition(min(inside[row]), row).CharWeight > NORMAL)

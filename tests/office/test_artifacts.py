@@ -1,6 +1,8 @@
 """Office files all the way to their artifact."""
 
+import io
 import json
+import re
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +18,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from markdown_it import MarkdownIt
 from openpyxl.chart import BarChart, Reference
+from openpyxl.drawing.image import Image as Picture
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from PIL import Image
 
 import inkout
 from inkout.documents import sanitize_all
@@ -129,6 +133,24 @@ def test_white_and_blacked_out_text_stays_hidden(sanitize):
         assert [word for word in ("settles", "quietly", "privately", "secretly") if word in everything] == []
         assert kept in result.text
         assert "hidden text" in result.left_out
+
+
+def test_a_rectangle_keeps_covering_text_that_ran_on_under_it(sanitize, repack):
+    book, picture = workbook(["We make an offer that settles the matter"], ["Reply", None, None, "soon"]), io.BytesIO()
+    Image.new("RGB", (9, 9)).save(picture, "PNG")
+    book.active.add_image(Picture(picture), "C1")
+    rectangle = (
+        b'<sp xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main">'
+        b'<nvSpPr><cNvPr id="1" name="Patch"/><cNvSpPr/></nvSpPr><spPr><a:prstGeom prst="rect"/>'
+        b'<a:solidFill><a:srgbClr val="000000"/></a:solidFill></spPr></sp>'
+    )
+
+    def draw(xml):
+        return re.sub(rb"<ext .*</pic>", b'<ext cx="600000" cy="180000"/>' + rectangle, xml)
+
+    result = sanitize(repack(book, {"xl/drawings/drawing1.xml": draw}).read_bytes())
+    assert "settles" not in result.everything()
+    assert "Reply" in result.text
 
 
 def test_names_in_the_last_of_thirty_columns_are_masked(sanitize):

@@ -162,6 +162,17 @@ def test_a_chart_beside_the_cells_is_kept_whole(convert):
     assert "Turnover" in page
 
 
+def test_a_picture_covers_no_cell_when_its_rows_get_lower(convert):
+    book, picture = workbook(*[["beside"]] * 4, ["one", None, "below"]), io.BytesIO()
+    for row in range(1, 5):
+        book.active.row_dimensions[row].height = 60
+    Image.new("RGB", (100, 300)).save(picture, "PNG")
+    book.active.add_image(Picture(picture), "C1")
+    page = convert(book).pdf[0]
+    [picture] = page.get_objects([3])
+    assert page.get_textpage().get_text_bounded(*picture.get_bounds()) == ""
+
+
 def test_a_patch_over_a_cell_still_covers_it_once_the_column_is_wider(convert):
     book, patch = workbook(person(1)), io.BytesIO()
     Image.new("RGB", (64, 20)).save(patch, "PNG")
