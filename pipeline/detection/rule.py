@@ -1,7 +1,6 @@
 """Patterns, and the simplest finder: a pattern with the kind of value that it matches."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, cast
@@ -19,8 +18,8 @@ ALONE_AFTER = r"(?![^\W_]|[.-]\d)"
 SPACE = r"(?: {1,2}| ?\n[ >]{0,40})"
 """Between the groups of a value, which may be wrapped there."""
 
-_RE_IS_FAULTY = sys.version_info < (3, 11, 5)
-"""Until then, as in Debian 12, `re` gets a possessive quantifier on a group wrong."""
+_RE_IS_FAULTY = bool(re.fullmatch(r"(?:ab?c)*+", "aca"))
+"""In early releases of Python 3.11, as in Debian 12, `re` gets a possessive quantifier on a group wrong."""
 
 
 class _Uncompiled:
