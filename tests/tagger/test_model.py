@@ -40,12 +40,12 @@ def mistakes(marked):
     return leaked, lost
 
 
-@pytest.mark.parametrize(("written", "most_leaked"), [(str, 1), (str.upper, 3), (str.lower, 3)])
-def test_hides_the_people_and_little_else(written, most_leaked):
+@pytest.mark.parametrize("written", [str, str.upper, str.lower])
+def test_hides_the_people_and_little_else(written):
     results = [mistakes(written(text)) for text in MARKED]
     leaked = [value for its_leaked, _ in results for value in its_leaked]
     lost = [word for _, its_lost in results for word in its_lost]
-    assert len(leaked) <= most_leaked, leaked
+    assert leaked == []
     assert len(lost) <= 20, lost
 
 
