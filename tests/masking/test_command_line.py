@@ -9,8 +9,8 @@ import inkout
 from inkout.cli import app
 from pipeline.masking.decoding import decode
 
-SHEET = "Größe;E-Mail\r\n„groß“ für 5 €;jörg@example.org\r\n"
-MASKED = "Größe;E-Mail\r\n„groß“ für 5 €;[EMAIL_1]\r\n"
+SHEET = "größe;e-mail\r\n„groß“ für 5 €;jörg@example.org\r\n"
+MASKED = "größe;e-mail\r\n„groß“ für 5 €;[EMAIL_1]\r\n"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
