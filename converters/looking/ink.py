@@ -79,11 +79,7 @@ def _without_wash(strength: Raster, size: float) -> Raster:
 
 def _has_edges_of_hue_alone(pixels: Raster, size: float) -> bool:
     """Red on green can be one and the same grey."""
-    sample = (
-        cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
-        if min(pixels.shape[:2]) > 1
-        else pixels
-    )
+    sample = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_NEAREST)
     in_colour, in_grey = (
         cv2.morphologyEx(image, cv2.MORPH_GRADIENT, rectangle(5, 5))
         for image in (sample, cv2.transform(sample, COLOUR_WEIGHTS))

@@ -63,7 +63,8 @@ def prepare(pixels: Pixels) -> Prepared:
     height, width = pixels.shape[:2]
     copy = pixels if scale == 1 else resized(pixels, width * scale, height * scale)
     unscaling = np.diag([width / copy.shape[1], height / copy.shape[0], 1])
-    grey, (strength, ground) = grey_of(copy), ink_and_ground(copy, size)
+    grey = grey_of(copy)
+    strength, ground = ink_and_ground(copy, size)
     mask, tones = ink_mask(strength, size), tones_of(grey, ground, size, scale)
     codes = find_codes(grey, mask, size)
     if tones.photos.any():

@@ -59,14 +59,9 @@ def _is_read(word: Seen) -> bool:
 
 def _is_worn_print(word: Seen) -> bool:
     """Small print that has run together looks strange too, but still spells everyday words."""
-    is_plain = word.letters > 3 or word.text.islower()
-    return (
-        (word.strangeness < 0.97 or word.letters > 5)
-        and word.confidence >= FAIR
-        and word.letters > 1
-        and is_plain
-        and _is_everyday(word)
-    )
+    is_long_enough = word.letters > (1 if word.text.islower() else 3)
+    is_past_print = word.strangeness >= 0.97 and word.letters <= 5
+    return is_long_enough and not is_past_print and word.confidence >= FAIR and _is_everyday(word)
 
 
 def _could_go_on(unread: Seen, word: Seen) -> bool:

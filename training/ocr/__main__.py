@@ -17,7 +17,7 @@ LINES_A_STEP = 16
 LEARNING_RATE = 2e-3
 
 
-def train(traineddata: Path, out: Path, font_folders: list[Path], steps: int = 3600, seed: int = 0) -> None:
+def train(traineddata: Path, out: Path, font_folders: list[Path], steps: int = 4000, seed: int = 0) -> None:
     torch.manual_seed(seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)

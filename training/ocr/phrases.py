@@ -11,6 +11,8 @@ MAIN_LOCALES = ("en_US", "en_GB", "de_DE", "it_IT")
 OTHER_LOCALES = ("fr_FR", "es_ES", "pt_PT", "pl_PL", "cs_CZ", "tr_TR", "ro_RO", "hu_HU", "sv_SE", "da_DK", "hr_HR")
 FIELDS = ("name", "name", "last_name", "street_address", "city", "phone_number", "email", "iban", "company", "url")
 NUMBERS = ("##.##.####", "##/##/##", "#,###.##", "##:##", "#", "##", "####", "$##.##", "##,## €", "##%", "??-#####")
+SLIGHT_WORDS = (*(3 * [*"aaeèiiIoà", "il", "Il"]), "li", "di", "if", "it", *string.ascii_uppercase)
+"""Easily taken for dirt."""
 WRAPPINGS = ("{},", "{}.", "{}:", "{}:", "({})", "{};", "{}?", '"{}"', "{}'s", "{} -", "{} &", "{} /", "#{}", "[{}]")
 
 
@@ -29,6 +31,7 @@ class Phrases:
             lambda: random.choice(self._common): 20,
             lambda: random.choice(self._common).capitalize(): 12,
             lambda: random.choice(self._short): 12,
+            lambda: random.choice(SLIGHT_WORDS): 9,
             faker.word: 10,
             lambda: getattr(faker, random.choice(FIELDS))(): 20,
             lambda: faker.bothify(random.choice(NUMBERS), string.ascii_uppercase): 10,
