@@ -29,7 +29,7 @@ from pipeline.detection.streets import (
     US_STATES,
     WORD,
 )
-from pipeline.detection.words import is_common, listed
+from pipeline.detection.words import in_any_case, is_common
 from pipeline.findings import Finding, Kind
 
 REACH = 120
@@ -40,19 +40,19 @@ _NUMBER_FIRST = pattern(
     rf"(?=\p{{Lu}})(?i:{ENGLISH_STREETS})\b(?:\.(?=,))?(?: [NS]?[EW]\b| [NS]\b)?"
     rf"|(?i:{FRENCH_STREETS})(?: {ROMANCE_LINKS}?{WORD}){{1,3}})"
 )
-_NUMBER_LAST = pattern(rf"(?=[\ds])(?<=[\p{{L}}.,][ \n]|\p{{Ll}}[.,]?|[.°])(?:{HOUSE_NUMBER}|snc\b)")
-_STREET_NAME = pattern(
-    rf"(?r)(?<![\w.-])(?:(?:{GERMAN_LINKS} |(?:Alte|Neue|Große|Kleine|Obere|Untere)r? |(?:Dr|St|Prof)\.-)?"
-    rf"(?:\p{{Lu}}[\p{{L}}-]{{2,40}}(?i:{GERMAN_STREETS})"
-    rf"|\p{{Lu}}[\p{{L}}-]{{1,40}}(?:er|ER|[^\Wn]e)[ \n](?=\p{{Lu}})(?i:{GERMAN_STREETS}|ring))[ \n]?(?:Nr\. ?)?"
-    rf"|(?:Straße|Platz|Allee) de[rs] (?:\d\d?\. )?\p{{Lu}}\p{{L}}+ "
-    rf"|(?P<italian>(?:(?=\p{{Lu}}|ul)|(?<=\b(?:in|di|da|a) |, ))(?i:{ITALIAN_STREETS})"
-    rf"(?:[ \n]{ROMANCE_LINKS}?(?:\p{{Lu}}[\p{{L}}'-]{{1,40}}|\p{{Lu}}\.\p{{L}}*|\d\d?(?= \p{{Lu}}))){{1,5}}"
-    r",?[ \n](?:n[.°] ?|nr\. ?|civico )?))"
+_GERMAN_END = pattern(rf"{in_any_case(f'{GERMAN_WORDS}, ring')}[ \n]?(?:Nr\. ?)?{HOUSE_NUMBER}")
+_GERMAN_NAME = pattern(
+    rf"(?r)(?<![\w.-])(?:{GERMAN_LINKS} |(?:Alte|Neue|Große|Kleine|Obere|Untere)r? |(?:Dr|St|Prof)\.-)?"
+    r"\p{Lu}[\p{L}-]{1,40}(?:(?<=er|ER|[^n]e)[ \n]|[\p{L}-])"
 )
-_MARKS_TO_SPACES = str.maketrans(dict.fromkeys("\"'()[],:;=>|", " "))
-_LAST_WORDS = (*listed(GERMAN_WORDS), "ring", "nr.")
-_FIRST_WORDS = {*listed(ITALIAN_WORDS), "straße", "platz", "allee"}
+_ITALIAN_START = pattern(rf"\b(?=[\w.]{{3,12}}+\s[A-ZÀ-Þ\dde]){in_any_case(f'{ITALIAN_WORDS}, straße, platz')}\s")
+_ITALIAN_STREET = pattern(
+    r"(?:(?:Straße|Platz) de[rs] (?:\d\d?\. )?\p{Lu}\p{L}+ "
+    rf"|(?:(?=\p{{Lu}}|ul)|(?<=\b(?:in|di|da|a) |, ))(?i:{ITALIAN_STREETS})"
+    rf"(?:[ \n]{ROMANCE_LINKS}?(?:{WORD}|\p{{Lu}}\.\p{{L}}*+|\d\d?(?= \p{{Lu}}))){{1,5}}"
+    rf",?[ \n](?:n[.°] ?|nr\. ?|civico )?)(?!(?:19|20)\d\d)(?:{HOUSE_NUMBER}|snc\b)"
+)
+"""`Straße des 17. Juni` is built the same way."""
 _NO_STREET = pattern(rf"(?i)\b{NO_STREETS}\b")
 _STREET_WORD = pattern(rf"(?i)(?:\w {ENGLISH_STREETS}|\w[ -]?{GERMAN_STREETS})(?!\w)|\b{ITALIAN_STREETS} \w")
 _YEAR = pattern(r"(?:19|20)\d\d")
@@ -112,22 +112,19 @@ def is_no_street(words: str) -> bool:
 
 
 def find_streets(text: str) -> Iterator[Finding]:
-    """Numbers are few, so the search starts from them."""
+    """Quick patterns find the word for `street`. A short text then need not even compile the slow ones."""
     spans = [match.span() for match in _NUMBER_FIRST.finditer(text)]
-    for number in _NUMBER_LAST.finditer(text):
-        start = number.start()
-        name = _may_follow_a_street(text, start) and _STREET_NAME.match(text, max(0, start - REACH), start)
-        if name and not (name["italian"] and _YEAR.fullmatch(number[0])):
-            spans.append((name.start(), number.end()))
+    for end in _GERMAN_END.finditer(text):
+        name = _GERMAN_NAME.match(text, max(0, end.start() - REACH), end.start())
+        # `Berliner Ring 5` is a street, and `Monitoring 5` and `Lieber weg 5` are none.
+        if name and (end[0][0].isupper() if name[0][-1].isspace() else not end[0].lower().startswith("ring")):
+            spans.append((name.start(), end.end()))
+    done = 0
+    for word in _ITALIAN_START.finditer(text):
+        if word.start() >= done and (street := _ITALIAN_STREET.match(text, word.start())):
+            spans.append(street.span())
+            done = street.end()
     return (Finding(*span, Kind.ADDRESS) for span in spans if not is_no_street(text[slice(*span)]))
-
-
-def _may_follow_a_street(text: str, start: int) -> bool:
-    """Far quicker than the pattern, which a short text then need not even compile."""
-    before = text[max(0, start - 60) : start].lower()
-    return before.rstrip().endswith(_LAST_WORDS) or not _FIRST_WORDS.isdisjoint(
-        before.translate(_MARKS_TO_SPACES).split()
-    )
 
 
 def find_last_lines(text: str) -> Iterator[Finding]:

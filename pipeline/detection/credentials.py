@@ -66,7 +66,7 @@ def looks_random(value: str) -> bool:
 
 
 FINDERS: dict[str, Finder] = {
-    "tokens": Rule(Kind.SECRET, _TOKEN, sign=pattern(r"[-_.:$AIK][!-~]{15}")),
+    "tokens": Rule(Kind.SECRET, _TOKEN, sign=pattern(r"[-_.:$AIK][\w$./+=,-]{15}")),
     "private keys": Rule(Kind.SECRET, _PRIVATE_KEY),
     "passwords in URLs": Rule(Kind.SECRET, _IN_URL, is_literal),
     "webhooks": Rule(Kind.SECRET, _WEBHOOK),

@@ -14,7 +14,6 @@ from pipeline.detection.addresses import has_a_street_word, is_complete, is_no_s
 from pipeline.detection.labels import label_of
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Span, Stretches
-from pipeline.detection.spellings import WEAK
 from pipeline.detection.words import is_common
 from pipeline.findings import Finding, Kind
 
@@ -24,6 +23,7 @@ CERTAIN = 0.97
 AROUND = 1500
 
 _WORD = pattern(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
+_AN_INITIAL = pattern(r"\s[A-Z]\b|\b[A-Z]\.")
 _BORDER = pattern(r'[\t|│;\ufffc<>={}\[\]]|\n\n|,(?=\S)|"\s*[,:]\s*"|:')
 """No value runs from one cell or string into the next."""
 
@@ -36,7 +36,7 @@ _SMALL_WORDS = pattern(r"(?:(?!via |piazza |viale |corso )[a-z]{1,3} )+")
 
 def is_worth_tagging(value: str) -> bool:
     """Most fields hold numbers, hashes and words like `active`."""
-    return bool(_WORD.search(value)) and not (value.islower() and is_common(value))
+    return bool(_WORD.search(value) or _AN_INITIAL.search(value)) and not (value.islower() and is_common(value))
 
 
 def believable(guesses: list[Finding], text: str, by_rules: list[Finding]) -> list[Finding]:
@@ -65,7 +65,7 @@ def _is_a_name(guess: Finding, text: str) -> bool:
     words = [word for word in _WORD.findall(value) if names.may_stand_alone(word)]
     if not words:
         is_initials = value[0].isupper() and not names.is_a_title(value) and not text.endswith("i. ", 0, guess.start)
-        return is_initials and (len(value) > 1 or guess.score >= WEAK) and not programs.is_near(guess, text)
+        return is_initials and (len(value) > 1 or guess.score >= 0.1) and not programs.is_near(guess, text)
     if programs.is_a_program(value) or (label_of(value) and _BEFORE_A_VALUE.match(text, guess.end)):
         return False
     if len(words) == 1 and guess.score < _least_score_of(value, text, guess.start):

@@ -11,6 +11,7 @@ _IP = pattern(
     r"(?=\d{1,3}+\.\d|[23][\da-fA-F]{3}:)(?<![^\W_]|\.)"
     r"(?:(?:\d{1,3}\.){3}\d{1,3}(?![^\W_]|\.\d)|(?<![\dA-F]:)[23][\da-fA-F]{3}(?::[\da-fA-F]{0,4}){2,7}(?![\w:]))"
 )
+_SIGN = pattern(r"\.\d{1,3}\.\d{1,3}\.\d|:[\da-fA-F]{0,4}:")
 _NOT_PERSONAL = [
     ipaddress.ip_network(network)
     for network in (
@@ -30,7 +31,7 @@ _URL = pattern(r"""\b(?:(?:https?|ftp)://|www\.)[^\s<>"'`]{0,2000}[^\s<>"'`.,;:!
 
 
 def find_ips(text: str) -> Iterator[Finding]:
-    for match in _IP.finditer(text):
+    for match in _IP.finditer(text) if _SIGN.search(text) else ():
         is_network = match[0].endswith("::") or _PREFIX_LENGTH.match(text, match.end())
         if _is_public(match[0]) and not is_network and not _is_version(match, text):
             yield Finding(*match.span(), Kind.IP)

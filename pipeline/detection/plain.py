@@ -77,9 +77,7 @@ _BOXED: dict[str, Callable[[str], str]] = {
     r"[A-Z\d](?<!\S.)(?: [A-Z\d]){5,40}+(?!\w)": lambda spaced: spaced[::2],
     r"[A-Z\d](?<=[^\W\d][\w:.]\t.)(?:\t[A-Z\d]){5,40}+(?![^\n])": lambda spaced: spaced[::2],
 }
-_BASE64: dict[str, Callable[[str], str]] = {
-    r"[A-Za-z0-9+/](?<![\w+/.-].)[A-Za-z0-9+/]{15,}+={0,2}(?![\w-]|\.\w)": _from_base64
-}
+_BASE64: dict[str, Callable[[str], str]] = {r"(?<![\w+/.-])[A-Za-z0-9+/]{16,}+={0,2}(?![\w-]|\.\w)": _from_base64}
 
 
 class _Pass:

@@ -26,6 +26,7 @@ _CELLS = {
     _ALIGNED: pattern(r" *+((?:[^ \n]| (?! ))*+)( *\n| {2,}| *\Z)"),
 }
 _MAY_BE_A_HEADER = pattern(r"(?m)^ *+(?=[^\n]*?(?:[\t|│;,]|  ))[^\n{}]++(?=\n)")
+_NEXT_ROW = pattern(r"(?:\n[-=+|:─┼├┤ \t]*+(?=\n)){0,9}\n((?:[^\n\t]{1,40}\n(?=.*\t))?.*)")
 _NO_HEADER = pattern(r"[@=<>]")
 _A_VALUE = pattern(r"\d{5}|\d[./]\d|@\w|:\s*\S")
 _RULE = pattern(r"[-=+|:─┼├┤ \t]*[-=─]{3}[-=+|:─┼├┤ \t]*(?:\n|\Z)")
@@ -88,8 +89,14 @@ def _delimited_tables(text: str) -> Iterator[Table]:
     for line in _MAY_BE_A_HEADER.finditer(text):
         if line.start() < done or len(line[0]) > LONGEST_HEADER:
             continue
+        below = _NEXT_ROW.match(text, line.end())
         for delimiter in _CELLS:
-            if delimiter in line[0] and (table := _table_at(text, line.start(), delimiter)):
+            if (
+                delimiter in line[0]
+                and below
+                and delimiter in below[1]
+                and (table := _table_at(text, line.start(), delimiter))
+            ):
                 done = table.rows[-1][-1][1]
                 yield table
                 break

@@ -13,9 +13,9 @@ WEIGHTS = {
     # For a rare word, and for an everyday one.
     "within a sentence": (8, 4),
     "in a heading": (4, 1),
-    "opens a sentence": (8, 1 / 2),
+    "opens a sentence": (4, 1 / 2),
     "needs its capital anyway": (2, 1 / 2),
-    "lower case": (1, 1 / 6),
+    "lower case": (2 / 3, 1 / 8),
     "another language": (1 / 2, 1 / 2),
     "another language, lower case": (1 / 24, 1 / 24),
     "German noun": (3 / 2, 1),

@@ -37,6 +37,11 @@ def any_of(entries: str) -> str:
     return "(?:" + "|".join(ordered).replace(".", r"\.") + ")"
 
 
+def in_any_case(entries: str) -> str:
+    """As `any_of`, in lower case, with a capital or in capitals. That is searched faster than `(?i)`."""
+    return any_of(",".join(case(entry) for entry in listed(entries) for case in (str, str.capitalize, str.upper)))
+
+
 @cache
 def _common_words() -> frozenset[str]:
     return frozenset(COMMON_WORDS_FILE.read_text(encoding="utf-8").split())
