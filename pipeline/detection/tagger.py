@@ -26,10 +26,10 @@ MODEL_FORMAT = "1"
 KINDS = (Kind.PERSON, Kind.ADDRESS, Kind.ORG, Kind.PLACE)
 """For each token the network gives the chance of each of these, then the chance that a value begins there."""
 
-DEFAULT_THRESHOLD = 0.04
+DEFAULT_THRESHOLD = 0.02
 """Well under a half, since a missed name costs more than a hidden word."""
 MOST_WEIGHT = 16
-_SURELY_ORG_OR_PLACE = 0.8
+_SURELY_ORG_OR_PLACE = 0.95
 _ORG_AND_PLACE_THRESHOLD = 0.4
 _LINE_OR_SENTENCE = re.compile(r"\n(?=.)|\. ")
 _OPENINGS_A_WINDOW = 16
