@@ -5,13 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from converters.tessdata import data_folder, model_names
 from converters.runner import WarmChild
+from converters.tessdata import data_folder, model_names
 from pipeline.additions import Addition
 from pipeline.limits import Limits
 from pipeline.page import Box
 from pipeline.policy import Policy
-
 
 LEAST_SCORE = 0.5
 """Beside a placeholder, the tagger has a faint doubt about many a plain word that it passed in the whole text."""

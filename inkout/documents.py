@@ -39,7 +39,7 @@ def sanitize(
     )
     if not Path(path).is_file():
         raise UsageError("The path to sanitize is not a file.")
-    [(_, outcome)] = sanitize_all([path], Path(out), options)
+    [(_, outcome)] = sanitize_all([Path(path)], Path(out), options)
     if outcome.artifact is None:
         raise error_for(outcome.reason or Reason.INTERNAL, outcome.message or "")
     return Artifact(outcome.artifact)
@@ -51,7 +51,7 @@ def sanitize_all(
     """Yield one result for each file, in their order. A bad file does not stop the others."""
     prepare_out(out)
     with private_spool() as spool:
-        driver, queued = Driver(), deque(map(os.fspath, files))
+        driver, queued = Driver(), deque(map(str, files))
         taken: deque[tuple[str, Job | Outcome]] = deque()
         while queued or taken:
             if queued and driver.has_room:

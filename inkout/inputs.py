@@ -9,7 +9,7 @@ from pipeline.errors import UsageError
 
 LITTER = re.compile(
     r"""
-    \..* | ~\$.* | .*~ | \#.*\#                                                  # hidden files, editors' locks and backups
+    \..* | ~\$.* | .*~ | \#.*\#                                                  # hidden files, locks, backups
     | .*\.(tmp|temp|part|partial|filepart|crdownload|download|swp|lock|!sync)    # still being written
     | thumbs\.db | ehthumbs\.db | desktop\.ini | icon\r | __macosx | @eadir | \$recycle\.bin | \#recycle
     | system\ volume\ information | lost\+found
@@ -27,7 +27,7 @@ def files_in(paths: Iterable[str | Path], *, skip: Iterable[Path] = ()) -> list[
     """Files stay as they were given. Folders are walked in order of name, without litter and the `skip` folders."""
     skipped = {folder.resolve() for folder in skip}
     files: list[str] = []
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         if not Path(path).exists():
             raise UsageError(f"There is no file or folder {path!r}.")
         files += _walk(path, skipped) if Path(path).is_dir() else [path]

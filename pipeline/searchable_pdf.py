@@ -1,6 +1,7 @@
 """Builds `document.pdf` from an artifact alone: its pages as pictures, under the words that stayed."""
 
 import io
+from typing import Any
 
 import img2pdf
 import pikepdf
@@ -51,14 +52,16 @@ def _invisible_font(pdf: pikepdf.Pdf) -> pikepdf.Object:
         f"1 begincodespacerange <0000> <ffff> endcodespacerange\n{ranges}"
         "endcmap CMapName currentdict /CMap defineresource pop end end"
     )
-    metrics = {"FontBBox": [0, 0, 500, 1000], "Ascent": 1000, "Descent": -1, "CapHeight": 1000, "StemV": 80}
+    metrics: dict[str, Any] = {"FontBBox": [0, 0, 500, 1000], "Ascent": 1000, "Descent": -1, "CapHeight": 1000}
     glyphs = Dictionary(
         Type=Name.Font,
         Subtype=Name.CIDFontType2,
         BaseFont=Name.Words,
         DW=int(GLYPH_WIDTH * 1000),
         CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
-        FontDescriptor=Dictionary(Type=Name.FontDescriptor, FontName=Name.Words, Flags=5, ItalicAngle=0, **metrics),
+        FontDescriptor=Dictionary(
+            Type=Name.FontDescriptor, FontName=Name.Words, Flags=5, ItalicAngle=0, StemV=80, **metrics
+        ),
     )
     font = Dictionary(
         Type=Name.Font,

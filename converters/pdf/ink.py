@@ -69,7 +69,7 @@ class Ink:
 
     def flatten_illegible(self, pixels: Pixels, too_small: Ints) -> Raster:
         """Paint out these boxes, and faint ink, which a change of contrast would bring out. Return a mask of where."""
-        legible = cv2.dilate(over(self.strength, FAINTEST_LEGIBLE), rectangle(5, 5))
+        legible: Raster = cv2.dilate(over(self.strength, FAINTEST_LEGIBLE), rectangle(5, 5))
         for box in too_small.tolist():
             legible[Box(*box).slices] = 0
         illegible: Raster = self.strength & ~legible

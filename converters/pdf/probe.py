@@ -82,7 +82,8 @@ def _need_no_proof(words: Words) -> Flags:
     is_in_a_word = words.with_any(~is_sign & ~is_ligature)[words.of_glyph] & (width < WIDEST_LIGATURE_EM * glyphs.em)
     is_bullet = (words.end - words.first == 1)[words.of_glyph] & (np.maximum(width, glyphs.height) < LARGEST_BULLET_PX)
     is_slight = (glyphs.height < THICKEST_DOT_PX) | (is_in_a_word & glyphs.is_low)
-    return (is_sign & (is_bullet | is_slight)) | (is_ligature & is_in_a_word) | glyphs.are(_is_of_another_script)
+    is_shapeless: Flags = (is_sign & (is_bullet | is_slight)) | (is_ligature & is_in_a_word)
+    return is_shapeless | glyphs.are(_is_of_another_script)
 
 
 def _joins_in_ligatures(character: str) -> bool:
@@ -115,4 +116,4 @@ def _level_picture(words: Words, word: int, strength: Raster) -> Raster:
     matrix = zoom * np.array([[cos, sin, 0.5 - left], [-sin, cos, 0.5 - top]])
     width = round(np.clip(zoom * (glyphs.end.max() + 0.1 * em - left), 1, LONGEST_WORD_PX))
     ink = cv2.warpAffine(strength, matrix, (width, round((ASCENT + DESCENT) * EM_FOR_OCR_PX)), flags=cv2.INTER_CUBIC)
-    return np.pad(~cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX), EM_FOR_OCR_PX // 4, constant_values=255)
+    return np.pad(255 - cv2.normalize(ink, ink, 0, 255, cv2.NORM_MINMAX), EM_FOR_OCR_PX // 4, constant_values=255)

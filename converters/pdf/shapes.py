@@ -79,7 +79,7 @@ def _sampled(strength: Raster, boxes: Floats, middles: Floats, windows: Floats) 
 
 @cache
 def _references() -> tuple[Raster, Ints]:
-    line = " ".join(CHARACTERS).encode("utf-16-le") + b"\0\0"
+    line = ctypes.create_string_buffer(" ".join(CHARACTERS).encode("utf-16-le") + b"\0\0")
     with PdfDocument.new() as sheet:
         page = sheet.new_page(1.3 * SIZE_PX * len(CHARACTERS), 2 * SIZE_PX * (len(FONTS) + 1))
         for row, font in enumerate(FONTS, 1):

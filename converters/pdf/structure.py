@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import pikepdf
 
@@ -22,7 +22,7 @@ def inspect(file: BinaryIO, page_count: int, numbers: range) -> tuple[set[LeftOu
             _check_whole(pdf, len(pages), page_count)
             chosen = dict(zip(numbers, pages[numbers.start - 1 :], strict=False))
             left_out = {*_beside_pages(pdf), *(kind for page in chosen.values() for kind in _beside_page(page))}
-            units = {number: page.get("/UserUnit") for number, page in chosen.items()}
+            units: dict[int, Any] = {number: page.get("/UserUnit") for number, page in chosen.items()}
             return left_out, {number: float(unit) for number, unit in units.items() if _enlarges(unit)}
     except (pikepdf.PdfError, pikepdf.PasswordError, TypeError, ValueError):
         # PDFium reads some damaged files that qpdf does not. It draws them within the limits all the same.
@@ -33,7 +33,8 @@ def _check_whole(pdf: pikepdf.Pdf, pages_in_tree: int, page_count: int) -> None:
     # PDFium believes the declared count, and would pass over the other pages in silence.
     if pages_in_tree > page_count:
         raise damaged()
-    if pdf.Root.get("/NeedsRendering") is True:
+    needs_rendering: object = pdf.Root.get("/NeedsRendering")
+    if needs_rendering is True:
         advice = "Print it to a new PDF from Adobe Reader."
         raise Refused(Reason.UNSUPPORTED, f"The PDF is a dynamic XFA form, whose pages only Adobe can draw. {advice}")
 
