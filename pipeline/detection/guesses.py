@@ -12,6 +12,7 @@ from dataclasses import replace
 from pipeline.detection import names, programs
 from pipeline.detection.addresses import has_a_street_word, is_complete, is_no_street
 from pipeline.detection.labels import label_of
+from pipeline.detection.plain import STAND_IN
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Span, Stretches
 from pipeline.detection.words import is_common
@@ -65,6 +66,7 @@ def _is_a_name(guess: Finding, text: str) -> bool:
     words = [word for word in _WORD.findall(value) if names.may_stand_alone(word)]
     if not words:
         is_initials = value[0].isupper() and not names.is_a_title(value) and not text.endswith("i. ", 0, guess.start)
+        is_initials = is_initials and not _BEFORE_A_VALUE.match(text, guess.end)
         return is_initials and (len(value) > 1 or guess.score >= 0.1) and not programs.is_near(guess, text)
     if programs.is_a_program(value) or (label_of(value) and _BEFORE_A_VALUE.match(text, guess.end)):
         return False
@@ -85,6 +87,9 @@ def _least_score_of(word: str, text: str, start: int) -> float:
     around = text[max(0, start - AROUND) : start + AROUND]
     if not word.islower() and f" {word.lower()} " in around:
         return LIKELY
+    if is_common(word) and STAND_IN in text[max(0, start - 20) : start + len(word) + 20]:
+        # The tagger expects more names where one is hidden.
+        return 0.1
     uses = around.count(word)
     return 0 if uses < 3 else min(LIKELY, 0.03 * uses) if word.istitle() else min(SURE, 0.15 * uses)
 

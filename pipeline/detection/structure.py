@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from pipeline.detection.forms import find_in_forms
 from pipeline.detection.labels import cue_of, in_company
+from pipeline.detection.names import is_a_label
 from pipeline.detection.rule import pattern
 from pipeline.detection.spans import Stretches
 from pipeline.detection.tables import find_in_table, find_tables
 from pipeline.detection.values import A_THING, read_cell
 from pipeline.detection.vocabulary import Label
+from pipeline.detection.words import is_common
 from pipeline.findings import Finding, Kind
 
 NEIGHBOURS = 16
@@ -30,11 +32,12 @@ class Structure:
         self._text = text
         self._label = label
         self._tables = list(find_tables(text))
+        self._headers = Stretches(table.header for table in self._tables)
 
     def weigh(self, found: list[Finding]) -> list[Finding]:
         """Add what labels announce, and drop what they show to be harmless."""
         people = Stretches.of(one for one in found if one.kind is Kind.PERSON)
-        labelled = list(find_in_forms(self._text, people, Stretches(table.header for table in self._tables)))
+        labelled = list(find_in_forms(self._text, people, self._headers))
         for table in self._tables:
             labelled += find_in_table(self._text, table, people)
         if self._label:
@@ -52,11 +55,16 @@ class Structure:
         cells = [((0, len(self._text)), self._label)]
         cells += (cell for table in self._tables for row in table.rows for cell in zip(row, table.labels, strict=False))
         kinds = {span: _NAMESAKES[label] for span, label in cells if label in _NAMESAKES}
-        for one in found:
+        for one in filterfalse(self._is_a_title, found):
             # The cell may be quoted or padded.
             kind = kinds.get((one.start, one.end)) or kinds.get((one.start - 1, one.end + 1))
             is_a_guess = one.kind is Kind.PERSON and one.score < 1
             yield replace(one, kind=kind) if kind and is_a_guess and " " not in self._text[one.start : one.end] else one
+
+    def _is_a_title(self, guess: Finding) -> bool:
+        """A column may be headed by a person, as in a rota, but then not by an everyday word."""
+        word = self._text[guess.start : guess.end]
+        return guess.score < 1 and self._headers.touch(guess.start, guess.end) and (is_common(word) or is_a_label(word))
 
     def outside_tables(self, found: list[Finding]) -> list[Finding]:
         tables = Stretches((table.header[0], table.rows[-1][-1][1]) for table in self._tables)

@@ -26,7 +26,8 @@ _SELDOM_NAMES = frozenset(
     listed("""
     monday, tuesday, wednesday, thursday, friday, saturday, sunday, mon, tue, wed, thu, fri, sat, sun, hi, hey, hello,
     hallo, ciao, dear, thanks, cheers, best, regards, lg, vg, mfg, md, phd, msc, pat, n, signori, spett, re, fwd, cc,
-    inc, ltd, lgs
+    inc, ltd, lgs, fisc, montag, dienstag, mittwoch, donnerstag, freitag, samstag, sonntag, lunedì, martedì, mercoledì,
+    giovedì, venerdì, sabato, domenica
     """)
 )
 
@@ -47,7 +48,7 @@ def weight_of(token: re.Match[str]) -> float:
     if names.is_particle(word):
         return 1
     if word.lower() in _SELDOM_NAMES:
-        return 1 / 16
+        return 1 / 40
     if _GLUED.match(text, start) or (len(word) == len(text) and word.islower()):
         return 1 / 4
     return WEIGHTS[_spelling(word, text, start, end)][is_common(word)]
