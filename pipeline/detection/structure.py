@@ -21,6 +21,7 @@ NEIGHBOURS = 16
 
 _NAMES_A_FIELD = pattern(r"(?i)(?:\b|_)(?:name|key|field|label|system|type|question)$")
 _HOLDS_ITS_VALUE = pattern(r"(?i)(?:\b|_)(?:value|wert|valore|answer)$")
+_LIKE_PROSE = pattern(r"(?=.*?[,;] )[^\t|]*")
 _NAMESAKES = {Label.TOWN: Kind.PLACE, Label.NO_PERSON: Kind.ORG}
 _LIKE_A_THING = (Kind.PHONE, Kind.IP)
 _NEEDS_COMPANY = {Label.TOWN, Label.ANY_NAME, Label.NAME_PART, Label.PARTY}
@@ -32,7 +33,9 @@ class Structure:
         self._text = text
         self._label = label
         self._tables = list(find_tables(text))
-        self._headers = Stretches(table.header for table in self._tables)
+        # Two lines of prose can look like a table, and their labels must still count.
+        headers = (table.header for table in self._tables)
+        self._headers = Stretches(header for header in headers if not _LIKE_PROSE.fullmatch(text, *header))
 
     def weigh(self, found: list[Finding]) -> list[Finding]:
         """Add what labels announce, and drop what they show to be harmless."""

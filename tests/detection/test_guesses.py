@@ -41,7 +41,7 @@ def test_a_guess_is_weighed_and_trimmed(by_rules, guess, kind, score, text):
     "text",
     [
         "Konto [IBAN_1] bis Freitag",
-        "Größe;E-Mail\ngroß;«pia@example.org»",
+        "Größe;E-Mail\n42;«pia@example.org»",
         "Patient «Maximiliane Ott» reports mild pain",
         "Depot Frau «Ilka Rautenstrauch»: 40 Stück ISIN DE000ZZ9TST2, 1.284,50 EUR, Valuta 03.02.2026",
         "Ieri «Gianluca Ferraresi» ha firmato il contratto a Bologna.",

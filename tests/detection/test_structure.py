@@ -1,6 +1,9 @@
 import pytest
 
 FORMS = [
+    "Per la paziente, data di nascita\n«07/03/1983», si è liberato un posto.",
+    "Claim #\t«SF-1008»\t\t\tMake\tJeep\nDate\t03.02.2026\t\t\tModel\tWrangler",
+    "Fernruf: «0 18 88/6 81-0»",
     "Surname: «Price»\nHerr «Brand» und Ms «Tan»",
     '<Surname xml:lang="en">«Winter»</Surname><Phone type="home">«5550147»</Phone>',
     "Passwort: «geheim», Benutzer: admin",
