@@ -28,6 +28,8 @@ def is_drawing(sheet: Sheet, piece: int) -> bool:
         return is_solid and min(box.width, box.height) > 0.75 * max(box.width, box.height)
     if 0.7 * sheet.size < box.height < min(2.6 * sheet.size, box.width / 1.5) and 0.33 < shape.sum() / box.area < 0.9:
         return False  # A word whose letters have run together.
+    if len(outlines) == 1 and 0.5 * sheet.size < box.width < box.height < 3.5 * sheet.size:
+        return False  # A slash, or a digit of one stroke.
     sides = np.concatenate([_sides(corners) for corners in _polygons(shape, sheet.size)])
     is_straight = sides[sides > STRAIGHT_STRETCH * sheet.size].sum() > 0.65 * sides.sum()
     is_ring = len(outlines) == 2 and min(map(cv2.contourArea, outlines)) > 0.72 * hull

@@ -93,6 +93,8 @@ def _words(read: ReadLine, usual_height: float, to_page: Raster, to_level: Raste
 
 
 def _is_worth_having(word: Seen, read: ReadLine) -> bool:
+    if word.letters and word.box not in read.unread:
+        return True
     return bool(word.text) and word.strangeness < STRANGEST_GUESS and (word.letters > 0 or word.is_sure)
 
 

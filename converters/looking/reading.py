@@ -54,7 +54,7 @@ class Reader:
         """Return the lines, and what else must be covered on the upright sheet."""
         sheet = self.sheets[upright]
         words = [word for line in self._lines_left(upright) if line.is_long for word in self._read(line, upright)]
-        self._is_clean = sure_share([word for word in words if word.strangeness < STRANGE]) > CLEAN
+        self._is_clean = sure_share([word for word in words if word.letters > 1 and word.strangeness < STRANGE]) > CLEAN
         lines = [
             self._finish(line, turns)
             for turns in (upright, (upright + 1) % 4, (upright + 3) % 4, (upright + 2) % 4)

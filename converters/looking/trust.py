@@ -21,7 +21,8 @@ PUNCTUATION = ".,;:!?()[]\"'“”„‘’"
 
 def doubts(words: list[Seen], line: Line, size: float, *, page_is_clean: bool) -> list[bool]:
     """For each word, whether it is in doubt."""
-    if line.height > LARGEST_USUAL_TYPE * size or (page_is_clean and line.height > LARGEST_SMALL_PRINT * size):
+    is_small_print = line.height <= LARGEST_SMALL_PRINT * size and len(line.letters) > 10
+    if line.height > LARGEST_USUAL_TYPE * size or (page_is_clean and not is_small_print):
         unread = [not _is_read_well(word) for word in words]
     else:
         unread = [not _is_read(word) and not _is_worn_print(word) for word in words]
@@ -53,7 +54,7 @@ def _is_read(word: Seen) -> bool:
         return word.is_sure
     if _digits(word) > 2:
         return word.confidence >= LEAST_FOR_NUMBERS
-    is_small = (word.text.strip(PUNCTUATION).isalpha() and word.text.islower()) or _is_everyday(word)
+    is_small = _is_in_small_letters(word) or _is_everyday(word)
     return word.confidence >= (LEAST_FOR_SMALL_LETTERS if is_small else LEAST_FOR_NAMES)
 
 
@@ -73,8 +74,13 @@ def _could_go_on(unread: Seen, word: Seen) -> bool:
 
 
 def _is_harmless(word: Seen) -> bool:
-    is_print = word.strangeness < ODD
-    return (_is_everyday(word) and (is_print or word.letters > 2)) or (is_print and word.text.endswith(":"))
+    if word.strangeness >= ODD:
+        return _is_everyday(word) and word.letters > 3
+    return _is_everyday(word) or word.text.endswith(":") or (word.is_sure and _is_in_small_letters(word))
+
+
+def _is_in_small_letters(word: Seen) -> bool:
+    return word.text.strip(PUNCTUATION).isalpha() and word.text.islower()
 
 
 def _is_everyday(word: Seen) -> bool:
