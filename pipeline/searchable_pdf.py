@@ -12,6 +12,7 @@ from pipeline.artifact import Artifact, KeptWord, PageEntry
 LONG_SIDE_PT = 842
 """Pages that are not far larger than A4 at 150 dpi print as A4."""
 GLYPH_WIDTH = 0.5
+METRICS: dict[str, Any] = {"FontBBox": [0, 0, 500, 1000], "Ascent": 1000, "Descent": -1, "CapHeight": 1000, "StemV": 80}
 
 
 def searchable_pdf(artifact: Artifact, entries: list[PageEntry]) -> bytes:
@@ -52,7 +53,6 @@ def _invisible_font(pdf: pikepdf.Pdf) -> pikepdf.Object:
         f"1 begincodespacerange <0000> <ffff> endcodespacerange\n{ranges}"
         "endcmap CMapName currentdict /CMap defineresource pop end end"
     )
-    metrics: dict[str, Any] = {"FontBBox": [0, 0, 500, 1000], "Ascent": 1000, "Descent": -1, "CapHeight": 1000}
     glyphs = Dictionary(
         Type=Name.Font,
         Subtype=Name.CIDFontType2,
@@ -60,7 +60,7 @@ def _invisible_font(pdf: pikepdf.Pdf) -> pikepdf.Object:
         DW=int(GLYPH_WIDTH * 1000),
         CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
         FontDescriptor=Dictionary(
-            Type=Name.FontDescriptor, FontName=Name.Words, Flags=5, ItalicAngle=0, StemV=80, **metrics
+            Type=Name.FontDescriptor, FontName=Name.Words, Flags=5, ItalicAngle=0, **METRICS
         ),
     )
     font = Dictionary(
