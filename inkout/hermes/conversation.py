@@ -62,8 +62,9 @@ class Conversation:
         if not text:
             return text
         with self.profile.lock:
-            masked = self._texts.get(key := _key(text, source))
-            if masked is None and source is Source.CLEAN:
+            masked = self._texts.get(key := (digest := _digest(text), source))
+            is_clean = source is Source.CLEAN or (source is Source.AGENT and digest in self.grants.results)
+            if masked is None and is_clean:
                 masked = self._remember(key, [text], checked=0)
             if masked is None or self._is_stale(masked):
                 checked = self.profile.value_count
@@ -74,9 +75,8 @@ class Conversation:
             return masked.text
 
     def expect(self, masked_result: str) -> None:
-        """Spare a tool's result a second detection when it comes back in a request."""
-        with self.profile.lock:
-            self._remember(_key(masked_result, Source.AGENT), [masked_result], checked=0)
+        """Spare a tool's result a second detection when it comes back in a request, even after a restart."""
+        self.grants.add(results=[_digest(masked_result)])
 
     def has_learnt_too_late(self) -> bool:
         """Whether a text that this object has returned holds a value which was found afterwards."""
@@ -130,7 +130,7 @@ class Conversation:
         masked.checked = count
         return False
 
-    def _remember(self, key: tuple[bytes, Source], pieces: list[str], checked: int) -> Masked:
+    def _remember(self, key: tuple[str, Source], pieces: list[str], checked: int) -> Masked:
         if len(self._texts) >= MOST_CACHED_TEXTS:
             del self._texts[next(iter(self._texts))]
         fields = (field for piece in pieces[::2] for field in fields_of(Field(piece), self._masker.limits.json_depth))
@@ -140,12 +140,12 @@ class Conversation:
 
 
 @lru_cache(maxsize=64)
-def _cached_texts(vault_id: str, conversation: str, policy: Policy) -> dict[tuple[bytes, Source], Masked]:
+def _cached_texts(vault_id: str, conversation: str, policy: Policy) -> dict[tuple[str, Source], Masked]:
     return {}
 
 
-def _key(text: str, source: Source) -> tuple[bytes, Source]:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).digest(), source
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def _around(passages: Sequence[str], text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Which placeholders a conversation has seen, and which the user has released. It is stored, and holds no value."""
+"""What is stored of a conversation: the placeholders that it has seen and the user's releases, but no value."""
 
 import hashlib
 from collections import Counter
@@ -16,6 +16,7 @@ from pipeline.home import home_folder
 class _Stored(msgspec.Struct):
     seen: set[str] = set()
     allowed: set[str] = set()
+    results: set[str] = set()
     format: Literal[1] = 1
 
 
@@ -23,6 +24,8 @@ class Grants:
     seen: set[str]
     allowed: set[str]
     """Kinds and placeholders."""
+    results: set[str]
+    """Digests of the tool results that are masked already."""
 
     def __init__(self, profile: Profile, conversation: str) -> None:
         self._profile = profile
@@ -31,15 +34,16 @@ class Grants:
         self._file = home_folder("hermes", profile.vault_id) / f"{name}.json"
         self._load()
 
-    def add(self, *, seen: Iterable[str] = (), allowed: Iterable[str] = ()) -> None:
-        seen, allowed = set(seen), set(allowed)
-        if seen <= self.seen and allowed <= self.allowed:
+    def add(self, *, seen: Iterable[str] = (), allowed: Iterable[str] = (), results: Iterable[str] = ()) -> None:
+        seen, allowed, results = set(seen), set(allowed), set(results)
+        if seen <= self.seen and allowed <= self.allowed and results <= self.results:
             return
         with self._profile.lock:
             self._load()
             self.seen |= seen
             self.allowed |= allowed
-            write_private(self._file, msgspec.json.encode(_Stored(self.seen, self.allowed)))
+            self.results |= results
+            write_private(self._file, msgspec.json.encode(_Stored(self.seen, self.allowed, self.results)))
 
     def released(self, placeholders: Iterable[str]) -> set[str]:
         """A released value is released in each of its spellings."""
@@ -61,4 +65,4 @@ class Grants:
 
     def _load(self) -> None:
         stored = msgspec.json.decode(self._file.read_bytes(), type=_Stored) if self._file.exists() else _Stored()
-        self.seen, self.allowed = stored.seen, stored.allowed
+        self.seen, self.allowed, self.results = stored.seen, stored.allowed, stored.results

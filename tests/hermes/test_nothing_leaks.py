@@ -120,6 +120,9 @@ def survive_faults(chat, hermes, service):
     service.start()
     provider.script += [lambda request: Reply(f"Yes, {WRITE_TO.search(request.text)[1]}.")]
     assert chat.say(question) == f"Yes, {EMAIL}."
+    earlier, later = (sent.body.get("input") or sent.body["messages"] for sent in provider.requests[-2:])
+    # Hermes itself moves its cache markers among the last few messages.
+    assert later[: len(earlier) - 4] == earlier[:-4] != [], "the history keeps its bytes"
 
 
 @pytest.mark.parametrize("mode", ["chat", "responses", "anthropic"])
