@@ -34,6 +34,8 @@ def _form(path: Path, personal: list[list[int]]) -> Document:
         (x0, y0), (x1, y1) = np.quantile([x + left, y + top], (0.02, 0.98), axis=1)
         return [x0, y0, x1 + 1, y1 + 1]
 
-    values = [KnownValue(word["text"], np.array([around_ink(*word["box"])])) for word in words if word["box"] in personal]
+    values = [
+        KnownValue(word["text"], np.array([around_ink(*word["box"])])) for word in words if word["box"] in personal
+    ]
     plain = np.array([around_ink(*word["box"]) for word in words if word["box"] not in personal], float)
     return Document(path, {value.text for value in values}, [KnownPage(*grey.shape[::-1], values, plain)])
