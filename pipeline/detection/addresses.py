@@ -45,7 +45,10 @@ _GERMAN_NAME = pattern(
     rf"(?r)(?<![\w.-])(?:{GERMAN_LINKS} |(?:Alte|Neue|Große|Kleine|Obere|Untere)r? |(?:Dr|St|Prof)\.-)?"
     r"\p{Lu}[\p{L}-]{1,40}(?:(?<=er|ER|[^n]e)[ \n]|[\p{L}-])"
 )
-_ITALIAN_START = pattern(rf"\b(?=[\w.]{{3,12}}+\s[A-ZÀ-Þ\dde]){in_any_case(f'{ITALIAN_WORDS}, straße, platz')}\s")
+_ITALIAN_START = pattern(
+    rf"\b(?=[\w.]{{3,12}}+\s[A-ZÀ-Þ\dde]){in_any_case(f'{ITALIAN_WORDS}, straße, platz')}\s"
+    r"(?=\D{0,90}+\d|.{0,60} snc)"
+)
 _ITALIAN_STREET = pattern(
     r"(?:(?:Straße|Platz) de[rs] (?:\d\d?\. )?\p{Lu}\p{L}+ "
     rf"|(?:(?=\p{{Lu}}|ul)|(?<=\b(?:in|di|da|a) |, ))(?i:{ITALIAN_STREETS})"

@@ -11,6 +11,7 @@ COMMON_WORDS_FILE = Path(__file__).with_name("common-words.txt")
 LETTERS = re.compile(r"[^\W\d_](?:[a-zß-öø-ÿĀ-ɏ]+|[A-ZÀ-ÖØ-Þ]+(?![a-zß-öø-ÿ]))?")
 """A word, or one hump of `camelCase`. Beyond the Latin script, a single letter."""
 
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _FOLDED = {
     code: unicodedata.normalize("NFD", chr(code))[0].lower() for code in chain(range(0x530), range(0x1E00, 0x2000))
 } | str.maketrans("ØøŁłĐđıẞ", "oollddiß")
@@ -18,7 +19,7 @@ _FOLDED = {
 
 def fold(text: str) -> str:
     """Lower case without accents. Every character keeps its offset."""
-    return text.lower() if text.isascii() else text.translate(_FOLDED)
+    return (text if text.isascii() else _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDED), text)).lower()
 
 
 def is_common(word: str) -> bool:
