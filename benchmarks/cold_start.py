@@ -20,7 +20,7 @@ RUNS = 5
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        docx = write_docx(letter("en", 7_100), Path(folder, "letter.docx"))
+        docx = write_docx(letter("en", 8_100), Path(folder, "letter.docx"))
         ours = _seconds(lambda _: [INKOUT, "sanitize", docx, "-o", Path(folder, "out")])
         theirs = _seconds(lambda run: [sys.executable, "-m", "benchmarks.baseline", docx, Path(folder, str(run))])
     yield _row("cold `sanitize`, one-page DOCX: seconds", ours, theirs, 3)

@@ -20,7 +20,7 @@ from inkout import Artifact
 from inkout.documents import sanitize_all
 from workers.options import Options
 
-SEED = 7_000
+SEED = 8_000
 """No test, and no tuning, uses seeds from here on."""
 
 Batch = list[tuple[Document, str]]

@@ -16,12 +16,12 @@ from fixtures.writers import write_pdf, write_xlsx
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        pdfs = [write_pdf(letter("en", 7_200, pages), folder / f"{pages}.pdf") for pages in (10, 50, 500)]
+        pdfs = [write_pdf(letter("en", 8_200, pages), folder / f"{pages}.pdf") for pages in (10, 50, 500)]
         yield _time_row("500 pages against 50", *pdfs)
         small, large = map(_peak_mb, pdfs[1:])
         ours = f"{large:,.0f} / {small:,.0f} ({large / small:.2f}x)"
         yield Row("500 pages against 50: peak MB", ours, target="within 1.5x", met=large <= 1.5 * small)
-        sheets = [write_xlsx(staff_list("de", 7_200, rows), folder / f"{rows}.xlsx") for rows in (200, 2_000, 20_000)]
+        sheets = [write_xlsx(staff_list("de", 8_200, rows), folder / f"{rows}.xlsx") for rows in (200, 2_000, 20_000)]
         yield _time_row("20,000 rows against 2,000", *sheets)
 
 

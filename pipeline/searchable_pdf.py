@@ -59,9 +59,7 @@ def _invisible_font(pdf: pikepdf.Pdf) -> pikepdf.Object:
         BaseFont=Name.Words,
         DW=int(GLYPH_WIDTH * 1000),
         CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
-        FontDescriptor=Dictionary(
-            Type=Name.FontDescriptor, FontName=Name.Words, Flags=5, ItalicAngle=0, **METRICS
-        ),
+        FontDescriptor=Dictionary(Type=Name.FontDescriptor, FontName=Name.Words, Flags=5, ItalicAngle=0, **METRICS),
     )
     font = Dictionary(
         Type=Name.Font,

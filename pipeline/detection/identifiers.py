@@ -33,7 +33,7 @@ _IDENTITY_NUMBERS = {
     "German number plate": (r"(?!HLA)[A-ZÄÖÜ]{1,3}-[A-Z]{1,2} [1-9]\d{1,3}[EH]?(?! ?(?:\w{1,4}/|%|,\d))", None),
     "Austrian insurance number": (r"(?<!\d )\d{4} [0-3]\d[01]\d{3}", "at.vnr"),
     "Austrian VAT number": (r"ATU ?\d{8}", None),
-    "Swiss social security number": (r"756[. ]\d{4}[. ]\d{4}[. ]\d\d", None),
+    "Swiss social security number": (r"756[.\s]\d{4}[.\s]\d{4}[.\s]\d\d", None),
     "Swiss social security number, bare": (r"756\d{10}", "ch.ssn"),
     "Swiss business or VAT number": (r"CHE[- ]?\d{3}\.?\d{3}\.?\d{3}", None),
     "Italian fiscal code": (
@@ -48,9 +48,11 @@ _IDENTITY_NUMBERS = {
     "machine-readable line of a passport": (r"(?=[A-Z\d<]{0,40}[A-Z\d]<)[A-Z\d<]{28,44}", None),
 }
 _IDENTITY_CHECKS = [check for _, check in _IDENTITY_NUMBERS.values()]
+# A line can wrap at any space within a number. Spaces in lookarounds and classes stay as they are.
+_IDENTITY_SHAPES = [re.sub(r"(?<!!) (?![)\]])", r"[ \\n]", shape) for shape, _ in _IDENTITY_NUMBERS.values()]
 _IDENTITY = pattern(
     rf"{ALONE_BEFORE}(?=[A-ZÄÖÜ\d][A-ZÄÖÜ\d<:-]|[a-z]{{6}}\d)"
-    rf"(?:{'|'.join(f'{shape}()' for shape, _ in _IDENTITY_NUMBERS.values())}){ALONE_AFTER}"
+    rf"(?:{'|'.join(f'{shape}()' for shape in _IDENTITY_SHAPES)}){ALONE_AFTER}"
 )
 
 _IBAN = pattern(rf"(?<![^\W_])(?:IBAN)?(?=(([A-Za-z]{{2}}) ?\d\d(?:(?:{SPACE}|[.-])?+[A-Za-z\d]){{11}}))")
@@ -84,7 +86,7 @@ _IN_A_CLINIC = pattern(
 def find_identity_numbers(text: str) -> Iterator[Finding]:
     for match in _IDENTITY.finditer(text):
         check = _IDENTITY_CHECKS[(match.lastindex or 0) - 1]
-        if check is None or _is_valid(check, match[0]):
+        if check is None or _is_valid(check, match[0].replace("\n", " ")):
             yield Finding(*match.span(), Kind.ID)
 
 

@@ -43,7 +43,8 @@ _LABELS_AND_NAMES = frozenset(
     """)
 )
 _PARTICLES = frozenset(listed(PARTICLES))
-_NEVER_ALONE = _NO_NAMES.union(listed(f"{PARTICLES}, {_FORMS_OF_ADDRESS}, {_DEGREES}, jr, sr, med")) - {"ben", "al"}
+_FILLERS = "jr, sr, med, the, and, und"
+_NEVER_ALONE = _NO_NAMES.union(listed(f"{PARTICLES}, {_FORMS_OF_ADDRESS}, {_DEGREES}, {_FILLERS}")) - {"ben", "al"}
 
 _PARTICLE = any_of(PARTICLES)
 _WORD = r"(?:[dl]'|[ae]l-)?\p{Lu}(?:\p{L}|['-](?=\p{L}{2}))++(?![\w(\[=@]|\.\p{Ll}|://)"

@@ -26,7 +26,7 @@ MODEL_FORMAT = "1"
 KINDS = (Kind.PERSON, Kind.ADDRESS, Kind.ORG, Kind.PLACE)
 """For each token the network gives the chance of each of these, then the chance that a value begins there."""
 
-DEFAULT_THRESHOLD = 0.02
+DEFAULT_THRESHOLD = 0.018
 """Well under a half, since a missed name costs more than a hidden word."""
 MOST_WEIGHT = 16
 _SURELY_ORG_OR_PLACE = 0.95

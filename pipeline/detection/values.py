@@ -42,9 +42,10 @@ class Shape(NamedTuple):
 _GROUP = r"[A-Za-zÄÖÜ]{0,12}\d[A-Za-z\d]{0,40}"
 _NO_UNIT = r"(?!EUR|USD|GBP|CHF|DOB|BIC|BLZ|IBAN|I\b|A [a-z])"
 _REFERENCE = (
-    rf"(?:[A-ZÄÖÜ]{{1,6}}[ ._/-]|[A-Za-z]{{1,10}}[_-]){{0,3}}{_GROUP}"
+    rf"(?:[A-ZÄÖÜ]{{1,6}}(?:-?\n|[ ._/-])|[A-Za-z]{{1,10}}[_-]){{0,3}}{_GROUP}"
     rf"(?:[._/•·-](?:{_GROUP}|[A-Z]{{1,6}}\b)|-\n{_GROUP}"
     r"|(?:(?<=-)| )(?:[A-Z][A-Za-z]? )?(?=[A-Z]{0,4}\d)(?!\d+[.,:]\d)[A-Z\d]{1,20}\b"
+    r"|(?<= \d\d)\n(?:\d\d(?= \d\d\b| [A-Za-z])|[B-HJ-Z](?= [a-z]|[.,;]))"
     rf"|(?<=\d\d)\n\d{{3,9}}(?= ?\d| [a-z]|[.,](?!\d))| {_NO_UNIT}[A-Z]{{1,3}}\b(?![:.-]\S|:)){{0,9}}"
 )
 _MEASURE = (

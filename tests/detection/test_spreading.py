@@ -26,6 +26,7 @@ def spread(by_rules):
         ("Jörg Müllerhöfer", "PERSON", r"«MUELLERHOEFER», «Mullerhofer», «J\u00f6rg»"),
         ("Ann Ott", "PERSON", "«Ann» and «Ott», but Annual, Otto, cannot, OTT and an n"),
         ("Will Winter", "PERSON", "«Will» said so. Will you come im Winter? We will, in winter. «Winter» agreed."),
+        ("Corin The Tall Ashgrove", "PERSON", "«Ashgrove» wrote it. It is called The End."),
         ("Ines von der Lühe", "PERSON", "«Ines» geht von der Bahn, in es"),
         ("K-88412307", "ID", "«K 88412307», RE-2026-«88412307»/A, 2026«88412307»01, but 88412308"),
         ("44719", "ID", "«44719», but 447.19, 44719.50, 0.44719 and 1447190"),

@@ -16,6 +16,7 @@ import select
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -75,8 +76,10 @@ class Hermes:
         self.cwd.mkdir()
         if plugin:
             (self.home / "plugins/inkout").symlink_to(ROOT / "hermes_plugin")
+        # Hermes puts Unix sockets here, for which pytest's folders have too long a path.
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         # Hermes gets none of the caller's provider keys or proxy settings.
-        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", "TMPDIR": str(folder)}
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", "TMPDIR": self._scratch.name}
         self.env |= {"HERMES_HOME": str(self.home), "INKOUT_HOME": str(inkout_home)}
         self.env |= {"ANSWERS": str(folder / "answers"), "TOOL_CALLS": str(folder / "tool-calls")}
         model = "claude-mock" if mode == "anthropic" else "mock"
