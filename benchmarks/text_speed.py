@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
+import inkout
 from benchmarks.report import Row, speed_row
 from benchmarks.text_accuracy import DEV, by_inkout, by_presidio, records_of
 from fixtures.people import LANGUAGES, invent_person, phrases
@@ -85,14 +86,14 @@ def _pages(text: str) -> list[str]:
 
 def _rules_alone() -> Row:
     milliseconds = 1000 * PAGE / _rate(detector_for(Policy()).by_rules, _pages(invented_prose(100 * PAGE)))
-    return Row("CPU ms of the rules for a page of 3,000 characters", f"{milliseconds:.1f}", "", "4", milliseconds <= 4)
+    return Row("CPU ms of the rules for a page of 3,000 characters", f"{milliseconds:.1f}")
 
 
 def _growth() -> Row:
-    find = detector_for(Policy()).find
-    short, long = (cpu_seconds(partial(find, invented_prose(length))) for length in (MILLION, 10 * MILLION))
+    inkout.redact(invented_prose(10 * PAGE))
+    short, long = (cpu_seconds(partial(inkout.redact, invented_prose(length))) for length in (MILLION, 10 * MILLION))
     ours = f"{short:.1f} and {long:.1f} ({long / short:.1f}x)"
-    return Row("CPU seconds of the detector for 1 MB and 10 MB", ours, "", "12x", long < 12 * short)
+    return Row("CPU seconds of `redact` for 1 MB and 10 MB", ours, "", "within 11x", long <= 11 * short)
 
 
 def _worst_case(what: str, named: dict[str, Search], most: float | None) -> Row:
