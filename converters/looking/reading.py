@@ -1,6 +1,7 @@
 """Reads a sheet in whichever directions its lines run, until each piece of ink is read, covered or harmless."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from converters.looking.drawings import is_drawing, is_lettering, writing_on
 from converters.looking.lines import Line, find_lines
 from converters.looking.scraps import Scrap, crumbled_writing, unread_among
 from converters.looking.sheet import Sheet
-from converters.looking.trust import doubts
+from converters.looking.trust import doubts, smudges
 from converters.looking.words import STRANGE, Seen, read_words, reconsidered, sure_share
 from pipeline.page import Box
 
@@ -108,11 +109,10 @@ class Reader:
         sheet = self.sheets[turns]
         words = reconsidered(self._read(line, turns), sheet, line, self._languages)
         self._take(line.letters + line.marks)
-        unread = [
-            word.box
-            for word, in_doubt in zip(words, doubts(words, line, sheet.size, page_is_clean=self._is_clean), strict=True)
-            if in_doubt
-        ]
+        in_doubt = doubts(words, line, sheet.size, page_is_clean=self._is_clean)
+        if self._is_clean:
+            in_doubt = list(map(max, in_doubt, smudges(words, sheet.strength)))
+        unread = [word.box for word in compress(words, in_doubt)]
         # Dashes, dots and the sides of table cells are too thin for letters.
         least_width, least_height = 0.3 * min(line.height, 2 * sheet.size), min(0.45 * line.height, 0.6 * sheet.size)
         return ReadLine(

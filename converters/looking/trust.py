@@ -1,9 +1,13 @@
 """Decides which words of a line count as read. The detector can vouch for no others, so they are covered."""
 
 import re
+from itertools import groupby
+
+import numpy as np
 
 from converters.looking.lines import Line
 from converters.looking.network import FAIR
+from converters.looking.raster import Raster
 from converters.looking.words import STRANGE, Seen
 from pipeline.detection.words import is_common
 
@@ -16,6 +20,7 @@ LARGEST_SMALL_PRINT, LARGEST_USUAL_TYPE = 1.05, 1.7
 LEAST_WHEN_CLEAN = 0.7
 ODD = 0.15
 MOSTLY_UNREAD = 0.5
+PALE, FLAWLESS = 0.72, 0.99
 PUNCTUATION = ".,;:!?()[]\"'“”„‘’"
 
 
@@ -38,6 +43,26 @@ def doubts(words: list[Seen], line: Line, size: float, *, page_is_clean: bool) -
         is_one_word = gap < (0.5 if "@" in words[source].text else 0.18) and not _is_worn_print(words[target])
         unread[target] |= unread[source] and (is_one_word or (gap < 1.5 and _could_go_on(words[source], words[target])))
     return unread
+
+
+def smudges(words: list[Seen], strength: Raster) -> list[bool]:
+    """Words that are much paler than their line lose letters, often with little loss of confidence.
+
+    Type that is merely grey reads flawlessly.
+    """
+    if all(word.confidence >= FLAWLESS for word in words):
+        return [False] * len(words)
+    tones = [_tone(strength[word.box.slices]) for word in words]
+    palest = PALE * max(tones)
+    result = []
+    for is_pale, pairs in groupby(zip(words, tones, strict=True), lambda pair: pair[1] < palest):
+        run = [word for word, _ in pairs]
+        result += [is_pale and any(word.confidence < FLAWLESS and word.letters > 1 for word in run)] * len(run)
+    return result
+
+
+def _tone(strength: Raster) -> float:
+    return float(np.percentile(strength, 92)) if strength.size else 0
 
 
 def _is_read_well(word: Seen) -> bool:

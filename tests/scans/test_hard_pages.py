@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.scans import UNSEEN_STOCK
 from fixtures import hard_pages
 from fixtures.judge import judge
 from pipeline.policy import Policy
@@ -17,3 +18,11 @@ def test_values_go_and_plain_words_stay(sanitized, tmp_path, seed, kind):
     verdict = judge(artifact.pages, document.known_pages())
     assert verdict.readable == []
     assert verdict.kept_percent >= 88
+
+
+def test_a_blurred_value_that_reads_well_but_for_a_letter_is_covered(sanitized, tmp_path):
+    document, _ = hard_pages.make("smudged", 307, tmp_path, UNSEEN_STOCK)
+    artifact, _ = sanitized(document.path)
+    blurred = {"21.11.1975", "Gudrun Oberkötter"}
+    assert blurred <= document.values
+    assert blurred.isdisjoint(judge(artifact.pages, document.known_pages()).readable)
