@@ -27,7 +27,8 @@ _CELLS = {
 }
 _MAY_BE_A_HEADER = pattern(r"(?m)^ *+(?=[^\n]*?(?:[\t|│;,]|  ))[^\n{}]++(?=\n)")
 _NEXT_ROW = pattern(r"(?:\n[-=+|:─┼├┤ \t]*+(?=\n)){0,9}\n((?:[^\n\t]{1,40}\n(?=.*\t))?.*)")
-_NO_HEADER = pattern(r"[@=<>]")
+_NO_HEADER = pattern(r"[@=<>]|[\w.] \ufffc|\w \w{1,30} \w{1,30}[a-z]{5}[.!]\n")
+"""Code, or a sentence: a value is hidden in it, or it ends in a full stop."""
 _A_VALUE = pattern(r"\d{5}|\d[./]\d|@\w|:\s*\S")
 _RULE = pattern(r"[-=+|:─┼├┤ \t]*[-=─]{3}[-=+|:─┼├┤ \t]*(?:\n|\Z)")
 _EMPTY_LINES = pattern(r"(?: *+\n)++")

@@ -1,5 +1,7 @@
 import pytest
 
+import inkout
+
 FORMS = [
     "Per la paziente, data di nascita\n«07/03/1983», si è liberato un posto.",
     "Claim #\t«SF-1008»\t\t\tMake\tJeep\nDate\t03.02.2026\t\t\tModel\tWrangler",
@@ -95,3 +97,10 @@ def test_a_key_marks_its_value(by_rules, record):
 )
 def test_a_page_break_hides_nothing(by_rules, pages):
     assert by_rules(*pages, consecutive=True) == pages
+
+
+@pytest.mark.parametrize("end", ["wohnhaft [ADDRESS_1].", "geb. [BIRTHDATE_1], seit Mai", "mit neuer Anschrift."])
+def test_a_sentence_with_commas_is_no_header(end):
+    below = "Es gilt die Regel, zu der am 03.02.2026 alles gesagt wurde" + ", wie immer" * end.count(",")
+    text = f"Vertragspartner ist der Mieter, {end}\n{below}.\n"
+    assert inkout.redact(text) == text
