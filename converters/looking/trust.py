@@ -53,7 +53,8 @@ def smudges(words: list[Seen], strength: Raster) -> list[bool]:
     if all(word.confidence >= FLAWLESS for word in words):
         return [False] * len(words)
     tones = [_tone(strength[word.box.slices]) for word in words]
-    palest = PALE * max(tones)
+    # Beside the usual word, not the darkest: one in bold would make all others pale.
+    palest = PALE * float(np.percentile(tones, 60))
     result = []
     for is_pale, pairs in groupby(zip(words, tones, strict=True), lambda pair: pair[1] < palest):
         run = [word for word, _ in pairs]
