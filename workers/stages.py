@@ -73,7 +73,7 @@ def warm_up(*, for_office: bool) -> None:
 def convert(job: Job) -> None:
     options, file_format = job.options, FORMATS[job.record.file_format]
     ours = file_format.family is Family.OFFICE
-    warm_up(for_office=ours)
+    reader.warm_up()
     with ThreadPoolExecutor(1) as meanwhile:
         converting = meanwhile.submit(_convert_to_pdf, job) if ours else None
         detector_for(options.policy)
